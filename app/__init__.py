@@ -1,0 +1,1 @@
+"""The front doors: the HTTP API, the web page and the command line."""

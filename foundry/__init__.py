@@ -1,0 +1,1 @@
+"""The font engine. It knows nothing of HTTP, SQL or Celery."""

@@ -1,0 +1,1 @@
+"""Outlines, tables and checks."""

@@ -1,0 +1,1 @@
+"""Turns skeletons into ink."""

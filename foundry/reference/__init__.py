@@ -1,0 +1,1 @@
+"""Character sets, reference strokes and parts."""

@@ -1,0 +1,1 @@
+"""The template; photos in, clean samples out."""

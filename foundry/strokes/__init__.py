@@ -1,0 +1,1 @@
+"""Finds each stroke in a sample."""

@@ -1,0 +1,1 @@
+"""Learns one hand and predicts its skeletons."""

@@ -1,0 +1,1 @@
+"""Tables, the job queue and file storage."""
