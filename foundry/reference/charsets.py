@@ -1,0 +1,45 @@
+"""Which characters a font holds, how common each is, and which ones the sheets ask for."""
+
+from functools import cache
+
+from foundry.reference import strokes
+from foundry.reference.packed import DATA
+
+
+def _gb2312() -> str:
+    """Rows 16 to 87 of the standard; the last five places of row 55 are empty."""
+    codes = ((row, cell) for row in range(16, 88) for cell in range(1, 90 if row == 55 else 95))
+    return bytes(0xA0 + number for code in codes for number in code).decode("gb2312")
+
+
+GB2312 = _gb2312()
+
+
+@cache
+def full() -> str:
+    """Every character with reference strokes: GB2312, then the others by code point."""
+    return "".join(dict.fromkeys(GB2312 + strokes.characters()))
+
+
+@cache
+def _frequencies() -> dict[str, float]:
+    counts = {line[0]: int(line[2:]) for line in (DATA / "frequency.txt").read_text("utf-8").splitlines()}
+    total = sum(counts.values())
+    return {char: count / total for char, count in counts.items()}
+
+
+def frequency(char: str) -> float:
+    """The share of the hanzi in running text that are `char`; 0 for one that was never counted."""
+    return _frequencies().get(char, 0.0)
+
+
+@cache
+def by_frequency() -> str:
+    """All of `full()`, commonest first."""
+    return "".join(sorted(full(), key=frequency, reverse=True))
+
+
+@cache
+def sheet_characters() -> str:
+    """The 775 characters of the standard sheets, most useful first."""
+    return "".join((DATA / "sheet.txt").read_text("utf-8").split())
