@@ -1,0 +1,45 @@
+"""Writes sheets and samples to the files that a user named."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from foundry.errors import InputError
+from foundry.sample import Sample
+from foundry.sheets.characters import file_name
+from foundry.sheets.pictures import open_pictures
+from foundry.sheets.problems import Refusal
+from foundry.sheets.storage import to_png
+
+
+def write_file(path: Path, data: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+    except OSError as error:
+        raise InputError(
+            "unwritable", f"{path} cannot be written ({error.strerror}); choose another place."
+        ) from error
+
+
+def write_samples(folder: Path, samples: Mapping[str, Sequence[Sample]]) -> int:
+    """One PNG for each, named so that a character's first sample stays chosen. Returns how many."""
+    files = {
+        folder / file_name(char, copy): sample
+        for char, forms in samples.items()
+        for copy, sample in enumerate(forms, 1)
+    }
+    for path in files:
+        if _is_users_own(path):
+            raise InputError("would_overwrite", f"{path} is a picture of your own; choose another folder.")
+    for path, sample in files.items():
+        write_file(path, to_png(sample))
+    return len(files)
+
+
+def _is_users_own(path: Path) -> bool:
+    try:
+        return open_pictures(path.read_bytes())[0].stored is None
+    except OSError:
+        return False
+    except Refusal as refusal:
+        return refusal.code != "empty_file"

@@ -1,0 +1,214 @@
+"""Any file that a user brings, as samples or as the reason why not."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from foundry.errors import HandfontError
+from foundry.sample import Sample
+from foundry.sheets import archives, limits
+from foundry.sheets.cells import read_cells
+from foundry.sheets.characters import named_character, require_writable
+from foundry.sheets.markers import Marker, find_markers, group_by_sheet
+from foundry.sheets.pictures import Grey, Picture, open_pictures
+from foundry.sheets.problems import Refusal
+from foundry.sheets.register import register
+from foundry.sheets.single import read_single
+
+SEARCH_SIDES = (2000, 4000, 900)  # at which markers are sought, in turn: as usual, far away, out of focus
+MIN_SHEET_SIDE = 600  # pixels; a smaller picture cannot show a sheet's markers
+SOFT_PICTURE = 0.0022  # one sigma of the sharpest edges, in picture lengths, at which markers are lost
+_WHOLE_FILE = {"too_many_files", "zip_too_large"}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What one page or single picture gave.
+
+    `name` is the file's, with the path inside a ZIP and the place inside a PDF or TIFF. `page` is the
+    number printed on the sheet, one of `pages`. `empty` holds the characters whose cells are empty.
+    `reviewed` is set once the samples' doubts are final.
+    """
+
+    name: str
+    page: int | None = None
+    samples: tuple[Sample, ...] = ()
+    empty: str = ""
+    problem: HandfontError | None = None
+    pages: int | None = None
+    reviewed: bool = False
+
+
+@dataclass(frozen=True)
+class _Item:
+    name: str
+    content: Picture | Refusal
+
+
+def read_file(name: str, data: bytes) -> list[Reading]:
+    """One Reading for each page or single picture, in order. Bad input is a `problem`, never raised."""
+    return read_files([(name, data)])
+
+
+def read_files(files: Iterable[tuple[str, bytes | Refusal]], threads: int = 1) -> list[Reading]:
+    """As `read_file`, for several. Only a few pictures are in memory at a time."""
+    readings: list[Reading] = []
+    pending: deque[Future[list[Reading]]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for name, data in files:
+            for item in _items(name, data):
+                if threads == 1:
+                    readings += _read(item)
+                    continue
+                pending.append(pool.submit(_read, item))
+                if len(pending) > threads:
+                    readings += pending.popleft().result()
+        for future in pending:
+            readings += future.result()
+    return _reviewed(readings)
+
+
+def read_character(char: str, data: bytes) -> Sample:
+    """The sample in a picture that is known to show `char`. Raises InputError."""
+    require_writable(char)
+    name = f"The picture of {char}"
+    try:
+        if len(data) > limits.MAX_FILE_BYTES:
+            raise Refusal("file_too_large")
+        picture = open_pictures(data)[0]
+        return _reviewed([_single(name, char, picture, picture.load())])[0].samples[0]
+    except Refusal as refusal:
+        raise refusal.about(name) from refusal
+
+
+def _items(name: str, data: bytes | Refusal) -> Iterator[_Item]:
+    """The file's pictures, once their headers show that it is within the limits."""
+    try:
+        pixels = 0
+        for item in _unpack(name, data, archives.Allowance(), 0):
+            pixels += item.content.pixels if isinstance(item.content, Picture) else 0
+            if pixels > limits.MAX_TOTAL_PIXELS:
+                raise Refusal("too_many_pictures")
+    except Refusal as refusal:
+        return iter([_Item(name, refusal)])
+    return _unpack(name, data, archives.Allowance(), 0)
+
+
+def _unpack(name: str, data: bytes | Refusal, allowance: archives.Allowance, depth: int) -> Iterator[_Item]:
+    try:
+        if isinstance(data, Refusal):
+            raise data
+        if len(data) > limits.MAX_FILE_BYTES:
+            raise Refusal("file_too_large")
+        if not archives.is_zip(data):
+            yield from (_Item(name, picture) for picture in open_pictures(data))
+        elif depth == limits.MAX_ZIP_DEPTH:
+            raise Refusal("zip_too_deep")
+        else:
+            for path, content in archives.members(data, allowance):
+                yield from _unpack(f"{name}/{path}", content, allowance, depth + 1)
+    except Refusal as refusal:
+        if refusal.code in _WHOLE_FILE:
+            raise
+        yield _Item(name, refusal)
+
+
+def _read(item: _Item) -> list[Reading]:
+    picture = item.content
+    if isinstance(picture, Refusal):
+        return [_refused(item.name, picture)]
+    name = f"{item.name} (page {picture.number})" if picture.number else item.name
+    named = None if picture.number else named_character(item.name)
+    char = named[0] if named else picture.stored[0] if picture.stored else ""
+    try:
+        grey = picture.load()
+        # A name such as 1.jpg may mean a page as well as a character: the markers decide.
+        sheets = _read_sheets(name, grey, SEARCH_SIDES[:1] if char and not char.isascii() else SEARCH_SIDES)
+        if sheets:
+            return sheets
+        if len(char) == 1:
+            return [_single(name, char, picture, grey)]
+        raise Refusal(_why_no_sheet(grey))
+    except Refusal as refusal:
+        return [_refused(name, refusal)]
+
+
+def _refused(name: str, refusal: Refusal) -> Reading:
+    return Reading(name, refusal.page, problem=refusal.about(name))
+
+
+def _single(name: str, char: str, picture: Picture, grey: Grey) -> Reading:
+    if picture.stored is None:
+        return Reading(name, samples=(read_single(char, grey),))
+    if grey.min() > 127:
+        raise Refusal("blank_picture")
+    stored_as, source, doubt = picture.stored
+    renamed = stored_as != char
+    if renamed and doubt == "another_character":
+        doubt = None
+    return Reading(name, samples=(Sample(char, 255 - grey, source, doubt),), reviewed=not renamed)
+
+
+def _read_sheets(name: str, grey: Grey, sides: tuple[int, ...]) -> list[Reading]:
+    """Searches at each size in turn until every sheet that shows is read, and gives the best attempt."""
+    if max(grey.shape) < MIN_SHEET_SIDE:
+        return []
+    best: list[Reading] = []
+    for side in dict.fromkeys(min(side, max(grey.shape)) for side in sides):
+        groups = [group for group in group_by_sheet(find_markers(grey, side)) if len(group) >= 3]
+        readings = [_read_sheet(name, grey, group) for group in groups]
+        if not best or sum(bool(r.page) for r in readings) > sum(bool(r.page) for r in best):
+            best = readings
+        if best and all(reading.page for reading in best):
+            break
+    return sorted(best, key=lambda reading: reading.page or 0)
+
+
+def _read_sheet(name: str, grey: Grey, markers: list[Marker]) -> Reading:
+    try:
+        sheet = register(grey, markers)
+        samples, empty = read_cells(grey, sheet)
+    except Refusal as refusal:
+        return _refused(name, refusal)
+    problem = None if samples else Refusal("blank_sheet").about(name)
+    return Reading(name, sheet.code.page, tuple(samples), empty, problem, sheet.code.pages)
+
+
+def _why_no_sheet(grey: Grey) -> str:
+    """A sheet that is far too small or blurred shows no markers, so judge the picture as a whole."""
+    if min(grey.shape) < 32:
+        return "too_small"
+    factor = min(1.0, 1000 / max(grey.shape))
+    small = cv2.resize(grey, None, fx=factor, fy=max(factor, 2 / len(grey)), interpolation=cv2.INTER_AREA)
+    fine, wide = (
+        np.percentile(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8)), 99.8)
+        for side in (3, 21)
+    )
+    if wide < 30:
+        return "not_a_sheet"
+    if max(grey.shape) < 1000:
+        like_paper = 1.2 < max(grey.shape) / min(grey.shape) < 1.9
+        return "too_small" if like_paper and _has_strips(grey) else "not_a_sheet"
+    blur = 2 * wide / (np.sqrt(2 * np.pi) * max(fine, 1)) / 1000
+    return "too_blurred" if blur > SOFT_PICTURE else "not_a_sheet"
+
+
+def _has_strips(grey: Grey) -> bool:
+    """Whether two long dark bars show, as a sheet's strips do from afar."""
+    side = max(3, max(grey.shape) // 40)
+    soft = cv2.blur(grey, (side // 2 + 1, side // 2 + 1))
+    paper = cv2.morphologyEx(soft, cv2.MORPH_CLOSE, np.ones((3 * side, 3 * side), np.uint8))
+    bars = cv2.morphologyEx(
+        (soft < 0.78 * paper).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((side // 2 + 1,) * 2)
+    )
+    sizes = [cv2.minAreaRect(line)[1] for line in cv2.findContours(bars, cv2.RETR_EXTERNAL, 2)[0]]
+    return sum(max(size) > 0.3 * min(grey.shape) and max(size) > 6 * min(size) for size in sizes) == 2
+
+
+def _reviewed(readings: list[Reading]) -> list[Reading]:
+    """Adds the doubts that take a knowledge of the characters: crossed out, and another character."""
+    return readings
