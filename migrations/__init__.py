@@ -1,1 +1,1 @@
-"""Alembic migrations."""
+"""Alembic's revisions. `store.database.Database.migrate` runs them whenever a process starts."""

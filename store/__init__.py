@@ -1,1 +1,1 @@
-"""Tables, the job queue and file storage."""
+"""What the service keeps: the tables, the job queue and the files."""

@@ -1,0 +1,29 @@
+"""A hand as a ZIP of pictures, which `handfont make` and the upload read back as the same hand."""
+
+from itertools import groupby
+from typing import IO, cast
+from zipfile import ZipFile
+
+from foundry.sample import Source
+from foundry.sheets.characters import file_name
+from foundry.sheets.storage import from_png, to_png
+from store import samples
+from store.store import Store
+
+BATCH = 500  # pictures in memory at a time
+
+
+def write_export(store: Store, hand_id: str, file: IO[bytes]) -> None:
+    """`U+6C38.png` is the chosen sample, and `U+6C38 (2).png` the next. Each records its source and doubt."""
+    rows = sorted(samples.of_hand(store, hand_id), key=lambda row: (row.char, not row.usable, -row.rank))
+    names = {
+        row.id: file_name(char, copy)
+        for char, group in groupby(rows, lambda row: row.char)
+        for copy, row in enumerate(group, 1)
+    }
+    with ZipFile(file, "w") as archive:
+        for start in range(0, len(rows), BATCH):
+            for row, png in samples.pictures(store, hand_id, [row.id for row in rows[start : start + BATCH]]):
+                if row.doubt and row.confirmed:
+                    png = to_png(from_png(row.char, png, cast(Source, row.source)))
+                archive.writestr(names[row.id], png)

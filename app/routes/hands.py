@@ -1,0 +1,89 @@
+"""Creating, reading, renaming, exporting and erasing a hand."""
+
+from collections.abc import Iterator
+from tempfile import TemporaryFile
+
+from anyio import to_thread
+from fastapi import APIRouter, Depends, Response
+from fastapi.responses import StreamingResponse
+
+from app.downloads import attachment, documented_file
+from app.export import write_export
+from app.routes.jobs import describe_job
+from app.routes.service import standard_sheets
+from app.schemas import HandIn, HandOut, NewHandOut, RenameIn, SheetState, SheetStateOut, moment
+from app.service import MyHand, TheService, require_key
+from foundry.options import MIN_SAMPLES
+from foundry.reference.charsets import full, sheet_characters
+from store import hands, jobs, samples
+from store.settings import MEGABYTE
+from store.store import Store
+from store.tables import Hand
+from worker import decoding
+
+router = APIRouter(tags=["hands"])
+
+
+@router.post("/v1/hands", status_code=201, dependencies=[Depends(require_key)])
+async def create_hand(service: TheService, response: Response, body: HandIn | None = None) -> NewHandOut:
+    body = body or HandIn()
+    demo = await service.in_reader(decoding.demo_samples) if body.demo else []
+    hand, token = await to_thread.run_sync(hands.create, service.store, body.name)
+    if demo:
+        await to_thread.run_sync(samples.add, service.store, hand.id, demo)
+    response.headers["Location"] = f"/v1/hands/{hand.id}"
+    return NewHandOut(id=hand.id, name=hand.name, token=token)
+
+
+@router.get("/v1/hands/{hand_id}")
+def read_hand(service: TheService, hand: MyHand) -> HandOut:
+    return _describe(service.store, hand)
+
+
+@router.patch("/v1/hands/{hand_id}")
+def rename_hand(service: TheService, hand: MyHand, body: RenameIn) -> HandOut:
+    return _describe(service.store, hands.rename(service.store, hand.id, body.name))
+
+
+@router.delete("/v1/hands/{hand_id}", status_code=204)
+def erase_hand(service: TheService, hand: MyHand) -> None:
+    """Erases its samples, jobs and fonts, and stops a running job."""
+    hands.erase(service.store, hand.id)
+
+
+@router.get("/v1/hands/{hand_id}/export.zip", **documented_file("application/zip"))
+def export_hand(service: TheService, hand: MyHand) -> Response:
+    """Every sample, as a ZIP that `handfont make` and the upload accept."""
+    archive = TemporaryFile()  # noqa: SIM115 - `chunks` closes it
+    write_export(service.store, hand.id, archive)
+    headers = attachment(hand.name, ".zip") | {"Content-Length": str(archive.tell())}
+
+    def chunks() -> Iterator[bytes]:
+        with archive:
+            archive.seek(0)
+            yield from iter(lambda: archive.read(MEGABYTE), b"")
+
+    return StreamingResponse(chunks(), media_type="application/zip", headers=headers)
+
+
+def _describe(store: Store, hand: Hand) -> HandOut:
+    rows = samples.of_hand(store, hand.id)
+    written = set(samples.chosen(rows))
+    seen = {row.char for row in rows}
+    return HandOut(
+        id=hand.id,
+        name=hand.name,
+        written=sorted(written),
+        missing=[char for char in sheet_characters() if char not in seen],
+        doubtful=sorted(seen - written),
+        needed=max(0, MIN_SAMPLES - len(written & set(full()))),
+        pages=[_sheet_state(sheet.page, sheet.characters, written, seen) for sheet in standard_sheets()],
+        jobs=[describe_job(store, job) for job in jobs.of_hand(store, hand.id)],
+        created_at=moment(hand.created_at),
+    )
+
+
+def _sheet_state(page: int, characters: list[str], written: set[str], seen: set[str]) -> SheetStateOut:
+    missing = [char for char in characters if char not in written]
+    state: SheetState = "missing" if seen.isdisjoint(characters) else "partial" if missing else "complete"
+    return SheetStateOut(page=page, state=state, cells=len(characters), missing=missing)

@@ -1,0 +1,135 @@
+"""A hand's samples: listing, showing, adding, confirming, choosing and removing them."""
+
+import re
+import sys
+from base64 import b64encode
+from typing import Annotated
+
+from anyio import to_thread
+from fastapi import APIRouter, Depends, Path, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import ValidationError
+
+from app.downloads import documented_file
+from app.guard import is_json
+from app.routes.sheets import FILE, decode, uploaded_files
+from app.schemas import PicturesIn, PicturesOut, SampleChangeIn, SampleOut, SamplesOut, StrokesIn
+from app.service import Id, MyHand, Service, TheService
+from foundry.sheets.characters import require_writable
+from store import samples
+from store.errors import NotFound
+from store.samples import NewSample
+from store.store import Store
+from store.tables import StoredSample
+from worker import decoding
+
+NEW_SAMPLE_BODY = {
+    "required": True,
+    "content": {
+        "application/json": {"schema": StrokesIn.model_json_schema()},
+        "multipart/form-data": {
+            "schema": {"type": "object", "properties": {"file": FILE}, "required": ["file"]}
+        },
+    },
+}
+
+router = APIRouter(tags=["samples"])
+
+
+async def _character(code: Annotated[str, Path(description="U+6C38, or the character itself.")]) -> str:
+    char = code
+    if match := re.fullmatch(r"[Uu]\+([0-9A-Fa-f]{4,6})", code):
+        char = chr(min(int(match[1], 16), sys.maxunicode))
+    require_writable(char)
+    return char
+
+
+Character = Annotated[str, Depends(_character)]
+
+
+def _describe(rows: list[StoredSample]) -> list[SampleOut]:
+    """`rows` holds all the samples of each of its characters."""
+    chosen = samples.chosen(rows)
+    return [
+        SampleOut.model_validate(vars(row) | {"usable": row.usable, "chosen": chosen.get(row.char) is row})
+        for row in rows
+    ]
+
+
+def _describe_one(store: Store, row: StoredSample) -> SampleOut:
+    for sample in _describe(samples.of_hand(store, row.hand_id, row.char)):
+        if sample.id == row.id:
+            return sample
+    raise NotFound("sample")
+
+
+@router.get("/v1/hands/{hand_id}/samples")
+def list_samples(service: TheService, hand: MyHand) -> SamplesOut:
+    """All of them, by code point; of one character's, the latest or last chosen is first."""
+    return SamplesOut(samples=_describe(samples.of_hand(service.store, hand.id)))
+
+
+@router.post("/v1/hands/{hand_id}/pictures")
+def read_pictures(service: TheService, hand: MyHand, body: PicturesIn) -> PicturesOut:
+    """Many samples' pictures in one answer. Ids that the hand does not have are left out."""
+    found = samples.pictures(service.store, hand.id, body.ids)
+    return PicturesOut(pictures={row.id: b64encode(png).decode() for row, png in found if not row.removed})
+
+
+@router.get("/v1/hands/{hand_id}/characters/{code}/samples")
+def list_character_samples(service: TheService, hand: MyHand, char: Character) -> SamplesOut:
+    return SamplesOut(samples=_describe(samples.of_hand(service.store, hand.id, char)))
+
+
+@router.post(
+    "/v1/hands/{hand_id}/characters/{code}/samples",
+    status_code=201,
+    openapi_extra={"requestBody": NEW_SAMPLE_BODY},
+)
+async def add_sample(
+    service: TheService, hand: MyHand, char: Character, request: Request, response: Response
+) -> SampleOut:
+    """Adds a picture of the character, or pen strokes. It becomes the chosen sample unless it is doubtful."""
+    read = _read_strokes if is_json(request.headers) else _read_picture
+    new = await read(service, char, request)
+    (row,) = await to_thread.run_sync(samples.add, service.store, hand.id, [new])
+    response.headers["Location"] = f"/v1/hands/{hand.id}/samples/{row.id}"
+    return await to_thread.run_sync(_describe_one, service.store, row)
+
+
+async def _read_strokes(service: Service, char: str, request: Request) -> NewSample:
+    try:
+        body = StrokesIn.model_validate_json(await request.body())
+    except ValidationError as error:
+        raise RequestValidationError([e | {"loc": ("body", *e["loc"])} for e in error.errors()]) from None
+    return await service.in_reader(decoding.read_strokes, char, body.strokes)
+
+
+async def _read_picture(service: Service, char: str, request: Request) -> NewSample:
+    async with uploaded_files(service, request, "file", most=1) as (upload,):
+        return await service.in_turn(decode, service, decoding.read_picture, char, upload)
+
+
+@router.get("/v1/hands/{hand_id}/samples/{sample_id}")
+def read_sample(service: TheService, hand: MyHand, sample_id: Id) -> SampleOut:
+    return _describe_one(service.store, samples.find(service.store, hand.id, sample_id))
+
+
+@router.get("/v1/hands/{hand_id}/samples/{sample_id}/picture.png", **documented_file("image/png"))
+def read_picture(service: TheService, hand: MyHand, sample_id: Id) -> Response:
+    for row, png in samples.pictures(service.store, hand.id, [sample_id]):
+        if not row.removed:
+            return Response(png, media_type="image/png")
+    raise NotFound("sample")
+
+
+@router.patch("/v1/hands/{hand_id}/samples/{sample_id}")
+def change_sample(service: TheService, hand: MyHand, sample_id: Id, body: SampleChangeIn) -> SampleOut:
+    row = samples.change(service.store, hand.id, sample_id, body.confirmed, bool(body.chosen))
+    return _describe_one(service.store, row)
+
+
+@router.delete("/v1/hands/{hand_id}/samples/{sample_id}", status_code=204)
+def remove_sample(service: TheService, hand: MyHand, sample_id: Id) -> None:
+    """A job that has already started still uses it."""
+    samples.remove(service.store, hand.id, sample_id)

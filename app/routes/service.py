@@ -1,0 +1,87 @@
+"""What needs no hand: the blank sheets, the server's description, its health and its metrics."""
+
+import logging
+from collections.abc import Callable
+from functools import cache
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Response
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+
+from app.downloads import attachment, documented_file
+from app.schemas import HealthOut, LimitsOut, ServiceOut, SheetOut
+from app.service import VERSION, TheService, require_key
+from foundry.errors import HandfontError
+from foundry.options import MIN_SAMPLES
+from foundry.progress import STAGES
+from foundry.sheets.geometry import Paper
+from store import jobs
+from worker import decoding
+
+router = APIRouter(tags=["service"])
+log = logging.getLogger(__name__)
+
+
+@cache
+def standard_sheets() -> list[SheetOut]:
+    from foundry.sheets.code import paginate  # these take a while to import, and the server starts without
+    from foundry.sheets.template import default_characters
+
+    pages = paginate(default_characters())
+    return [SheetOut(page=number, characters=list(page)) for number, page in enumerate(pages, 1)]
+
+
+@router.get("/v1/template.pdf", **documented_file("application/pdf"))
+async def read_template(
+    service: TheService,
+    paper: Paper = "a4",
+    characters: Annotated[str, Query(description="Sheets for these, in place of the standard ones.")] = "",
+) -> Response:
+    pdf = await service.in_reader(decoding.template_pdf, characters or None, paper)
+    return Response(pdf, media_type="application/pdf", headers=attachment(f"handfont-sheets-{paper}", ".pdf"))
+
+
+@router.get("/v1/service")
+def describe_service(service: TheService) -> ServiceOut:
+    settings = service.store.settings
+    with service.store.database.read() as session:
+        usual = jobs.usual_seconds(session)
+    return ServiceOut(
+        version=VERSION,
+        key_needed=service.access.key is not None,
+        retention_days=settings.retention_days,
+        min_samples=MIN_SAMPLES,
+        stages=list(STAGES),
+        usual_seconds=round(usual, 1),
+        sheets=standard_sheets(),
+        limits=LimitsOut.model_validate(settings, from_attributes=True),
+    )
+
+
+@router.get("/healthz")
+async def check_liveness() -> HealthOut:
+    return HealthOut()
+
+
+@router.get("/readyz")
+def check_readiness(service: TheService) -> HealthOut:
+    """Whether the database, storage and the queue all answer."""
+    checks: dict[str, Callable[[], object]] = {
+        "database": service.store.database.check,
+        "storage": lambda: service.store.files.names("nothing"),
+        "queue": service.dispatcher.check,
+    }
+    for name, check in checks.items():
+        try:
+            check()
+        except Exception as error:
+            log.warning("not ready", extra={"part": name, "reason": str(error)})
+            raise HandfontError(
+                "unavailable", f"The {name} is not answering; see the server's log."
+            ) from None
+    return HealthOut()
+
+
+@router.get("/metrics", dependencies=[Depends(require_key)], **documented_file("text/plain"))
+def read_metrics(service: TheService) -> Response:
+    return Response(service.metrics.render(service.store), media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -1,0 +1,94 @@
+"""What the routes share, and how they ask for it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from typing import Annotated, Any, TypeVar
+
+from anyio import CapacityLimiter, to_thread
+from fastapi import Depends, Path, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from app.access import Access
+from app.metrics import Metrics
+from foundry.errors import HandfontError
+from store import hands, jobs
+from store.store import Store
+from store.tables import Hand, Job
+from worker.dispatch import Dispatcher
+from worker.readers import Readers
+
+VERSION = version("handfont")
+ID_PATTERN = r"^[0-9a-f]{32}$"
+MOST_WAITING = 200  # calls in line for a reader, before more are turned away
+
+T = TypeVar("T")
+
+
+@dataclass
+class Service:
+    store: Store
+    access: Access
+    metrics: Metrics
+    dispatcher: Dispatcher
+    readers: Readers
+    _turns: CapacityLimiter = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._turns = CapacityLimiter(self.store.settings.readers)
+
+    def require_short_line(self) -> None:
+        if self._turns.statistics().tasks_waiting >= MOST_WAITING:
+            raise HandfontError("busy", "Too many uploads are waiting to be read; try again in a moment.")
+
+    async def in_turn(self, step: Callable[..., T], *arguments: Any) -> T:
+        """Runs a step that uses one reader. Waiting for a turn holds no thread, so polling goes on."""
+        return await to_thread.run_sync(step, *arguments, limiter=self._turns)
+
+    async def in_reader(self, function: Callable[..., T], *arguments: Any) -> T:
+        self.require_short_line()
+        return await self.in_turn(self.readers.call, function, *arguments)
+
+
+async def _service(request: Request) -> Service:
+    return request.app.state.service
+
+
+TheService = Annotated[Service, Depends(_service)]
+Id = Annotated[str, Path(pattern=ID_PATTERN)]
+_Credentials = HTTPAuthorizationCredentials | None
+_token_scheme = HTTPBearer(scheme_name="token", description="The hand's token.", auto_error=False)
+_key_scheme = HTTPBearer(
+    scheme_name="key", description="The operator's key, if one is set.", auto_error=False
+)
+
+
+async def _token(credentials: Annotated[_Credentials, Depends(_token_scheme)]) -> str:
+    if credentials is None:
+        raise HandfontError("token_needed", "Send the hand's token as `Authorization: Bearer TOKEN`.")
+    return credentials.credentials
+
+
+Token = Annotated[str, Depends(_token)]
+
+
+async def require_key(
+    service: TheService, credentials: Annotated[_Credentials, Depends(_key_scheme)]
+) -> None:
+    if not service.access.admits(credentials.credentials if credentials else None):
+        raise HandfontError(
+            "key_needed",
+            "This needs the operator's key; open their link, or send `Authorization: Bearer KEY`.",
+        )
+
+
+def _hand(service: TheService, token: Token, hand_id: Id) -> Hand:
+    return hands.find(service.store, hand_id, token)
+
+
+def _job(service: TheService, token: Token, job_id: Id) -> Job:
+    return jobs.find(service.store, job_id, token)
+
+
+MyHand = Annotated[Hand, Depends(_hand)]
+MyJob = Annotated[Job, Depends(_job)]

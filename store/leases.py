@@ -1,0 +1,119 @@
+"""The jobs table as a queue. A worker holds a job by a lease, and every write of its needs that lease."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import and_, or_, select, update
+
+from store.jobs import usual_seconds
+from store.store import Store
+from store.tables import Hand, Job, Now, State, new_id
+
+_EXPIRED = and_(Job.state == "running", Job.lease_ends_at < Now())
+
+
+@dataclass(frozen=True)
+class Lease:
+    token: str
+    job_id: str
+    hand_id: str
+    attempt: int
+    options: dict[str, Any]
+    sample_ids: list[str]
+    usual_seconds: float
+
+
+def _claimable(store: Store) -> Any:
+    return or_(Job.state == "queued", and_(_EXPIRED, Job.attempts < store.settings.attempts))
+
+
+def due(store: Store) -> list[str]:
+    """The jobs that wait for a worker, oldest first."""
+    with store.database.read() as session:
+        return list(session.scalars(select(Job.id).where(_claimable(store)).order_by(Job.created_at)))
+
+
+def claim(store: Store, job_id: str) -> Lease | None:
+    """None if the job is finished, gone or another worker's."""
+    token = new_id()
+    with store.database.write() as session:
+        usual = usual_seconds(session)
+        row = session.execute(
+            update(Job)
+            .where(Job.id == job_id, _claimable(store))
+            .values(
+                state="running",
+                lease=token,
+                lease_ends_at=Now() + store.settings.lease_seconds,
+                attempts=Job.attempts + 1,
+                started_at=Now(),
+                eta_seconds=usual,
+            )
+            .returning(Job.hand_id, Job.attempts, Job.options, Job.sample_ids)
+        ).first()
+    if row is None:
+        return None
+    return Lease(token, job_id, row.hand_id, row.attempts, row.options, row.sample_ids, usual)
+
+
+def renew(store: Store, lease: Lease, **news: Any) -> bool:
+    """The heartbeat, with any columns that have changed. False once the lease is lost."""
+    return _write(store, lease, lease_ends_at=Now() + store.settings.lease_seconds, **news)
+
+
+def succeed(store: Store, lease: Lease, size: int, **news: Any) -> bool:
+    ending = {"state": "succeeded", "progress": 1.0, "stage": None, "eta_seconds": None}
+    return _write(store, lease, size=size, finished_at=Now(), **news | ending)
+
+
+def fail(store: Store, lease: Lease, code: str, message: str) -> bool:
+    return _write(store, lease, **_failure(code, message))
+
+
+def hand_back(store: Store, lease: Lease, counted: bool) -> bool:
+    """Queues the job again, in its old place. A worker that was only told to stop uses up no attempt."""
+    attempts = lease.attempt if counted else lease.attempt - 1
+    return _write(store, lease, state="queued", lease=None, attempts=attempts, eta_seconds=None)
+
+
+def fail_abandoned(store: Store) -> list[tuple[str, str]]:
+    """Ends the jobs whose last allowed attempt died with its worker, and returns each one's hand and id."""
+    most = store.settings.attempts
+    message = f"The worker stopped during each of {most} attempts; ask the operator to check its memory."
+    with store.database.write() as session:
+        ended = session.execute(
+            update(Job)
+            .where(_EXPIRED, Job.attempts >= most)
+            .values(**_failure("worker_lost", message))
+            .returning(Job.hand_id, Job.id)
+        )
+        return [(hand_id, job_id) for hand_id, job_id in ended]
+
+
+def live(store: Store) -> set[str | None]:
+    """The tokens of the leases that hold now."""
+    with store.database.read() as session:
+        return set(session.scalars(select(Job.lease).where(Job.state == "running", ~_EXPIRED)))
+
+
+def standing(store: Store, lease: Lease) -> tuple[State | None, str | None]:
+    """The job's state and lease now. The state is None if the job was erased."""
+    with store.database.read() as session:
+        job = session.get(Job, lease.job_id)
+    return (job.state, job.lease) if job else (None, None)
+
+
+def hand_exists(store: Store, lease: Lease) -> bool:
+    with store.database.read() as session:
+        return session.get(Hand, lease.hand_id) is not None
+
+
+def _failure(code: str, message: str) -> dict[str, Any]:
+    error = {"error_code": code, "error_message": message}
+    return {"state": "failed", "lease": None, "eta_seconds": None, "finished_at": Now(), **error}
+
+
+def _write(store: Store, holder: Lease, /, **values: Any) -> bool:
+    held = update(Job).where(Job.id == holder.job_id, Job.lease == holder.token, Job.state == "running")
+    with store.database.write() as session:
+        return session.scalar(held.values(**values).returning(Job.id)) is not None

@@ -1,0 +1,121 @@
+"""The tables. A change here needs a migration. Times are seconds since 1970, by the database's clock."""
+
+import uuid
+from typing import Any, Literal, get_args
+
+from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, MetaData, String, Text
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy.sql.expression import FunctionElement
+
+State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+STATES: tuple[State, ...] = get_args(State)
+ACTIVE: tuple[State, ...] = ("queued", "running")
+
+
+class Now(FunctionElement[float]):
+    """One clock for all machines, so that a lease means the same to each."""
+
+    type = Double()
+    inherit_cache = True
+
+
+@compiles(Now, "sqlite")
+def _now_in_sqlite(*_: Any, **__: Any) -> str:
+    return "((julianday('now') - 2440587.5) * 86400.0)"
+
+
+@compiles(Now, "postgresql")
+def _now_in_postgresql(*_: Any, **__: Any) -> str:
+    return "CAST(EXTRACT(EPOCH FROM statement_timestamp()) AS DOUBLE PRECISION)"
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+
+
+class Hand(Base):
+    __tablename__ = "hands"
+
+    id: Mapped[str] = mapped_column(String(32), primary_key=True, default=new_id)
+    token_hash: Mapped[str] = mapped_column(String(64))
+    name: Mapped[str] = mapped_column(Text)
+    last_rank: Mapped[int] = mapped_column(BigInteger, default=0)
+    created_at: Mapped[float] = mapped_column(Double, default=Now())
+    changed_at: Mapped[float] = mapped_column(Double, default=Now(), index=True)
+
+
+class StoredSample(Base):
+    """The picture never changes. Of a character's usable samples, the one of highest `rank` is chosen.
+
+    The picture is a few kilobytes and lives in the row, so a sample is stored whole or not at all.
+    """
+
+    __tablename__ = "samples"
+    __table_args__ = (Index(None, "hand_id", "char"),)
+
+    id: Mapped[str] = mapped_column(String(32), primary_key=True, default=new_id)
+    hand_id: Mapped[str] = mapped_column(ForeignKey("hands.id", ondelete="CASCADE"))
+    char: Mapped[str] = mapped_column(String(1))
+    source: Mapped[str] = mapped_column(String(16))
+    doubt: Mapped[str | None] = mapped_column(String(32))
+    digest: Mapped[str] = mapped_column(String(64))
+    size: Mapped[int]
+    rank: Mapped[int] = mapped_column(BigInteger)
+    confirmed: Mapped[bool] = mapped_column(default=False)
+    removed: Mapped[bool] = mapped_column(default=False, index=True)  # kept only while a job may need it
+    created_at: Mapped[float] = mapped_column(Double, default=Now())
+    png: Mapped[bytes] = mapped_column(deferred=True)
+
+    @property
+    def usable(self) -> bool:
+        return self.doubt is None or self.confirmed
+
+
+class Job(Base):
+    """A row of the queue. `lease` names the running attempt and, after success, the folder of its files."""
+
+    __tablename__ = "jobs"
+    __table_args__ = (Index(None, "state", "created_at"),)
+
+    id: Mapped[str] = mapped_column(String(32), primary_key=True, default=new_id)
+    hand_id: Mapped[str] = mapped_column(ForeignKey("hands.id", ondelete="CASCADE"), index=True)
+    fingerprint: Mapped[str] = mapped_column(String(64))
+    options: Mapped[dict[str, Any]] = mapped_column(JSON)
+    state: Mapped[State] = mapped_column(String(16), default="queued")
+    stage: Mapped[str | None] = mapped_column(String(32))
+    progress: Mapped[float] = mapped_column(Double, default=0.0)
+    eta_seconds: Mapped[float | None] = mapped_column(Double)
+    notices: Mapped[list[str]] = mapped_column(JSON, default=list)
+    has_preview: Mapped[bool] = mapped_column(default=False)
+    error_code: Mapped[str | None] = mapped_column(String(64))
+    error_message: Mapped[str | None] = mapped_column(Text)
+    attempts: Mapped[int] = mapped_column(default=0)
+    lease: Mapped[str | None] = mapped_column(String(32))
+    lease_ends_at: Mapped[float | None] = mapped_column(Double)
+    size: Mapped[int] = mapped_column(BigInteger, default=0)
+    created_at: Mapped[float] = mapped_column(Double, default=Now())
+    started_at: Mapped[float | None] = mapped_column(Double)
+    finished_at: Mapped[float | None] = mapped_column(Double)
+    sample_ids: Mapped[list[str]] = mapped_column(JSON, deferred=True)
+    preview: Mapped[bytes | None] = mapped_column(deferred=True)
+
+
+class Erasure(Base):
+    """A folder in storage that must go. The row outlives a crash, and a worker that is still writing."""
+
+    __tablename__ = "erasures"
+
+    id: Mapped[str] = mapped_column(String(32), primary_key=True, default=new_id)
+    folder: Mapped[str] = mapped_column(Text)
+    until: Mapped[float] = mapped_column(Double)

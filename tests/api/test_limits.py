@@ -1,0 +1,49 @@
+import pytest
+
+from app import guard
+from tests.api.kit import CHARACTERS, User, named
+
+
+def test_a_body_past_the_limit_is_refused_with_or_without_a_length(open_client):
+    user = User(open_client(upload_megabytes=0.1))
+    stated = user.ask("POST", "/sheets", files={"files": ("big.jpg", bytes(200_000))})
+    headers = user.headers | {"Content-Type": stated.request.headers["Content-Type"]}
+    streamed = user.client.post(stated.url, headers=headers, content=iter([stated.request.read()]))
+    json = user.client.post("/v1/hands", content=iter([bytes(3_000_000)]))
+    assert "Content-Length" not in streamed.request.headers
+    assert {(a.status_code, a.json()["code"]) for a in (stated, streamed, json)} == {
+        (413, "request_too_large")
+    }
+
+
+def test_too_many_files(open_client):
+    user = User(open_client(upload_files=2))
+    answer = user.ask("POST", "/sheets", files=[("files", named(char)) for char in "永和九"])
+    assert answer.status_code == 400 and "2" in answer.json()["detail"]
+
+
+@pytest.mark.parametrize("limit", [{"hand_samples": 3}, {"hand_megabytes": 0.004}])
+def test_a_full_hand_refuses_more_and_keeps_what_it_has(open_client, limit):
+    user = User(open_client(**limit))
+    user.upload(named("永"))
+    answer = user.ask("POST", "/sheets", files=[("files", named(char)) for char in CHARACTERS[:20]])
+    assert (answer.status_code, answer.json()["code"]) == (413, "hand_full")
+    assert user.get()["written"] == ["永"]
+
+
+def test_queued_jobs_are_limited_for_a_hand_and_in_all(open_client, standin):
+    client = open_client(hand_jobs=2, queued_jobs=1)
+    user, other = User(client).fill(), User(client).fill()
+    user.wait(user.start(standin.hold("first")), state="running")
+    user.start("second")
+    refusals = [owner.ask("POST", "/jobs") for owner in (user, other)]
+    assert [answer.json()["code"] for answer in refusals] == ["too_many_jobs", "queue_full"]
+    assert all(answer.status_code == 429 and "Retry-After" in answer.headers for answer in refusals)
+
+
+def test_rates_are_limited_by_kind(open_client, monkeypatch):
+    monkeypatch.setattr(guard, "WINDOW_SECONDS", 3600)
+    client = open_client(costly_per_minute=2, reads_per_minute=3)
+    assert [client.post("/v1/hands").status_code for _ in range(3)] == [201, 201, 429]
+    assert [client.get("/healthz").status_code for _ in range(4)] == [200, 200, 200, 429]
+    assert 0 < int(client.get("/healthz").headers["Retry-After"]) <= 3600

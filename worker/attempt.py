@@ -1,0 +1,194 @@
+"""One attempt at one job: claim it, watch a child process build it, and commit under the lease.
+
+The embedded loop and the Celery task both call `run_job`.
+"""
+
+import logging
+import shutil
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import TypeVar
+
+from foundry.errors import HandfontError
+from store import leases, samples
+from store.files import attempt_folder, cache_folder, hand_folder, is_disk_full, job_folder
+from store.leases import Lease
+from store.store import OUTAGES, Store
+from worker.cache import CacheMirror
+from worker.heartbeat import Heartbeat
+from worker.process import Child, Gone
+
+WATCH_SECONDS = 0.25  # between looks at the cache, the clock and the order to stop
+RETRY_SECONDS = 0.5  # between tries at a database that is away
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+
+class Interrupted(Exception):
+    """The lease is lost, or the worker was told to stop. Neither is the job's fault."""
+
+
+class Crashed(Exception):
+    """Another attempt may do better. The argument names the cause in a few words."""
+
+
+def scratch_root(store: Store) -> Path:
+    """Holds one folder for each attempt on this machine, named by its lease."""
+    return store.settings.data / "scratch"
+
+
+def run_job(store: Store, job_id: str, stop: threading.Event) -> None:
+    """Does nothing if the job is finished, gone or held by another worker."""
+    if not stop.is_set() and (lease := leases.claim(store, job_id)):
+        Attempt(store, lease, stop).run()
+
+
+class Attempt:
+    def __init__(self, store: Store, lease: Lease, stop: threading.Event) -> None:
+        self.store, self.lease, self.stop = store, lease, stop
+        self.folder = attempt_folder(lease.hand_id, lease.job_id, lease.token)
+        self.about = {"job": lease.job_id, "attempt": lease.attempt}
+
+    def run(self) -> None:
+        log.info("job started", extra=self.about)
+        try:
+            self._build()
+        except Interrupted:
+            self._record("handed back", lambda: leases.hand_back(self.store, self.lease, counted=False))
+        except HandfontError as error:
+            self._fail(error.code, error.message)
+        except Exception as error:
+            self._after_crash(error)
+        self._persist(self._tidy)
+
+    def _build(self) -> None:
+        scratch = scratch_root(self.store) / self.lease.token
+        with ExitStack() as leaving:
+            leaving.callback(shutil.rmtree, scratch, ignore_errors=True)
+            scratch.mkdir(parents=True)
+            child = Child("worker.build", scratch)
+            leaving.callback(child.kill)
+            heartbeat = Heartbeat(self.store, self.lease, child)
+            cache = CacheMirror(self.store.files, self.lease.hand_id, scratch / "cache")
+            heartbeat.start()
+            leaving.callback(heartbeat.stop)
+            try:
+                cache.fetch()
+                child.send(self._order(cache.folder))
+                results = self._watch(child, heartbeat, cache)
+            except Gone:
+                if heartbeat.lost.is_set() or self.stop.is_set():
+                    raise Interrupted from None
+                cache.save()
+                child.kill()
+                raise Crashed(f"exit code {child.exit_code}") from None
+            for name, data in results.items():
+                self.store.files.put(f"{self.folder}/{name}", data)
+            size = sum(map(len, results.values()))
+            self._record(
+                "succeeded", lambda: leases.succeed(self.store, self.lease, size, **heartbeat.news())
+            )
+
+    def _order(self, cache: Path) -> dict[str, object]:
+        pictures = self._persist(
+            lambda: samples.pictures(self.store, self.lease.hand_id, self.lease.sample_ids)
+        )
+        return {
+            "samples": [(row.char, png, row.source) for row, png in pictures],
+            "options": self.lease.options,
+            "engine": self.store.settings.engine,
+            "lease_seconds": self.store.settings.lease_seconds,
+            "cache": str(cache),
+        }
+
+    def _watch(self, child: Child, heartbeat: Heartbeat, cache: CacheMirror) -> dict[str, bytes]:
+        """Passes on the child's news and saves its stages, until it has the results."""
+        saved = time.monotonic()
+        while True:
+            try:
+                kind, content = child.receive(WATCH_SECONDS)
+            except TimeoutError:
+                kind = content = None
+            if heartbeat.lost.is_set():
+                raise Interrupted
+            ending = kind in ("done", "crashed") or self.stop.is_set()
+            if ending or time.monotonic() - saved >= WATCH_SECONDS:
+                cache.save()
+                saved = time.monotonic()
+            match kind:
+                case "done":
+                    return dict(content)
+                case "refused":
+                    raise HandfontError(*content)
+                case "crashed":
+                    name, words, trace = content
+                    log.error("engine crashed", extra=self.about | {"traceback": trace})
+                    raise Crashed(name) from RuntimeError(words)
+                case "advance":
+                    heartbeat.advance(*content)
+                case "preview":
+                    heartbeat.preview(content)
+                case "notice":
+                    heartbeat.notice(content)
+            if self.stop.is_set():
+                raise Interrupted
+            if heartbeat.elapsed > (most := self.store.settings.job_seconds):
+                raise HandfontError(
+                    "timed_out", f"The build passed its limit of {most:g} seconds; start it again to go on."
+                )
+
+    def _after_crash(self, error: Exception) -> None:
+        cause = str(error) if isinstance(error, Crashed) else type(error).__name__
+        log.error("attempt failed", extra=self.about | {"reason": str(error)})
+        if is_disk_full(error.__cause__ or error):
+            # The failure, and the next job, need room. Stages can be computed again.
+            with suppress(*OUTAGES):
+                self.store.files.erase(self.folder)
+                self.store.files.erase(cache_folder(self.lease.hand_id))
+            self._fail("disk_full", "The server's disk is full; free some space, then start the job again.")
+        elif self.lease.attempt < self.store.settings.attempts:
+            self._record("queued again", lambda: leases.hand_back(self.store, self.lease, counted=True))
+        else:
+            self._fail(
+                "crashed",
+                f"The build crashed in each of {self.lease.attempt} attempts ({cause}); "
+                "your samples are safe, so give the operator this job's id.",
+            )
+
+    def _fail(self, code: str, message: str) -> None:
+        self._record(f"failed: {code}", lambda: leases.fail(self.store, self.lease, code, message))
+
+    def _record(self, outcome: str, write: Callable[[], bool]) -> None:
+        held = self._persist(write)
+        log.info(f"job {outcome}" if held else "lease lost", extra=self.about)
+
+    def _tidy(self) -> None:
+        """Leaves in storage only what the job's row now points to.
+
+        It goes by the row and not by this attempt's outcome: a commit can hold though its answer was lost.
+        """
+        files, lease = self.store.files, self.lease
+        if not leases.hand_exists(self.store, lease):
+            return files.erase(hand_folder(lease.hand_id))
+        state, winner = leases.standing(self.store, lease)
+        job = job_folder(lease.hand_id, lease.job_id)
+        if state == "succeeded":
+            for token in {name.partition("/")[0] for name in files.names(job)} - {winner}:
+                files.erase(f"{job}/{token}")
+        else:
+            files.erase(self.folder if state in ("queued", "running") else job)
+
+    def _persist(self, step: Callable[[], T]) -> T:
+        """Rides out an outage for as long as a lease lasts."""
+        deadline = time.monotonic() + self.store.settings.lease_seconds
+        while True:
+            try:
+                return step()
+            except OUTAGES as error:
+                if time.monotonic() > deadline or self.stop.is_set() or is_disk_full(error):
+                    raise
+                time.sleep(RETRY_SECONDS)

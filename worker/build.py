@@ -1,0 +1,65 @@
+"""The child process of a job: samples in, news and a font out. It touches neither database nor storage."""
+
+import json
+import threading
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from foundry.errors import HandfontError
+from foundry.options import Options
+from worker.process import Parent, load
+
+
+@dataclass
+class Reporter:
+    """The pipeline's `Progress`, passed on as (kind, content) messages."""
+
+    parent: Parent
+
+    def advance(self, stage: str, done: float) -> None:
+        self.parent.send(("advance", (stage, float(done))))
+
+    def preview(self, png: bytes) -> None:
+        self.parent.send(("preview", png))
+
+    def notice(self, message: str) -> None:
+        self.parent.send(("notice", message))
+
+
+def build(order: dict[str, Any], progress: Reporter) -> dict[str, bytes]:
+    from foundry.sheets.storage import from_png
+
+    samples = [from_png(char, png, source) for char, png, source in order["samples"]]
+    result = load(order["engine"])(samples, Options(**order["options"]), progress, Path(order["cache"]))
+    return {
+        "font.ttf": result.ttf,
+        "font.woff2": result.woff2,
+        "specimen.png": result.specimen,
+        "report.json": json.dumps(result.report, ensure_ascii=False).encode(),
+    }
+
+
+def die_with_lease(parent: Parent, seconds: float) -> None:
+    """The parent sends a word after each heartbeat."""
+    while True:
+        parent.receive(seconds)
+
+
+def main() -> None:
+    parent = Parent()
+    while (order := parent.receive()) == "alive":
+        pass
+    threading.Thread(target=die_with_lease, args=(parent, order["lease_seconds"]), daemon=True).start()
+    try:
+        parent.send(("done", build(order, Reporter(parent))))
+    except HandfontError as error:
+        parent.send(("refused", (error.code, error.message)))
+    except Exception as error:
+        parent.send(("crashed", (type(error).__name__, str(error), traceback.format_exc())))
+    threading.Event().wait()  # to be killed, together with any pool that the engine left
+
+
+if __name__ == "__main__":
+    main()

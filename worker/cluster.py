@@ -1,0 +1,90 @@
+"""Celery on Redis. A message carries only a job's id, so losing or repeating one is harmless."""
+
+import logging
+import threading
+from typing import Any
+
+from celery import Celery, signals
+from redis import Redis
+
+from store import leases
+from store.store import Store
+from worker.attempt import run_job
+from worker.sweeper import start_sweeping
+
+QUEUE, TASK = "handfont", "handfont.run_job"
+TIMEOUTS: dict[str, Any] = {"socket_connect_timeout": 2, "socket_timeout": 5}
+
+log = logging.getLogger(__name__)
+
+
+class Broker:
+    """Sends jobs to the workers, and keeps sweeping so that none is forgotten."""
+
+    def __init__(self, store: Store) -> None:
+        assert store.settings.broker_url
+        url = store.settings.broker_url.get_secret_value()
+        self.celery = Celery("handfont", broker=url, set_as_current=False)
+        self.celery.conf.update(
+            task_default_queue=QUEUE,
+            task_ignore_result=True,
+            task_publish_retry=False,
+            accept_content=["json"],
+            worker_prefetch_multiplier=1,
+            worker_enable_remote_control=False,
+            worker_redirect_stdouts=False,
+            broker_connection_retry_on_startup=True,
+            broker_connection_max_retries=None,
+            broker_transport_options={**TIMEOUTS, "max_retries": 0},
+        )
+        self._redis = Redis.from_url(url, **TIMEOUTS)
+        self.stop = threading.Event()
+        start_sweeping(store, self.stop, self.resend, self.show_health)
+
+    def announce(self, job_id: str) -> None:
+        try:
+            self.celery.send_task(TASK, [job_id])
+        except Exception as error:
+            log.warning("job not sent; the sweeper will send it", extra={"job": job_id, "reason": str(error)})
+
+    def resend(self, store: Store) -> None:
+        """Fewer messages than waiting jobs means that Redis lost some, or that a lease has run out."""
+        due = leases.due(store)
+        if due and self._redis.llen(QUEUE) < len(due):
+            for job_id in due:
+                self.celery.send_task(TASK, [job_id])
+
+    def show_health(self, store: Store) -> None:
+        """A worker has no port, so its health check looks at the age of this file."""
+        self.check()
+        store.database.check()
+        (store.settings.data / "healthy").touch()
+
+    def check(self) -> None:
+        self._redis.ping()
+
+    def close(self) -> None:
+        self.stop.set()
+
+
+def work(store: Store) -> int:
+    """Runs jobs one at a time until SIGTERM, which hands a running job back to the queue."""
+    broker = Broker(store)
+
+    @broker.celery.task(name=TASK)
+    def run(job_id: str) -> None:
+        run_job(store, job_id, broker.stop)
+
+    signals.setup_logging.connect(lambda **_: None, weak=False)  # or Celery replaces our handlers
+    signals.worker_shutting_down.connect(lambda **_: broker.close(), weak=False)
+    # The solo pool, because a prefork child cannot start processes and CUDA cannot start in one.
+    worker = broker.celery.Worker(
+        pool="solo",
+        concurrency=1,
+        quiet=True,
+        without_mingle=True,
+        without_gossip=True,
+        without_heartbeat=True,
+    )
+    worker.start()
+    return int(worker.exitcode or 0)
