@@ -1,1 +1,1 @@
-"""Outlines, tables and checks."""
+"""Outlines, tables and checks: from ink to a font file."""

@@ -1,0 +1,259 @@
+"""Fits closed quadratic B-splines, TrueType's cheapest curves, to traced polygons.
+
+Such a spline costs one point a span and has no kinks. A least-squares fit evens out a scan's ragged
+edge and leaves the area inside it as it was. Points are complex numbers, x + yj, in pixels.
+"""
+
+from math import sqrt
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+Points = NDArray[np.complex128]
+Places = NDArray[np.float64]  # along a spline: span i runs from i to i + 1
+Indices = NDArray[np.int64]
+
+STEP = 1.25  # pixels between the samples of an edge: time against the finest detail
+BLUR = 8  # passes for each pixel of tolerance: a calm edge against sharp tips
+REACH = 2  # samples each way over which an edge's direction is taken, so that noise is no bend
+SPANS_PER_PIXEL = 0.03  # the first guess on a straight edge
+SPANS_PER_BEND = 0.3  # and what a bend adds, for each root of its curvature
+ROUNDS = 8  # of splitting the spans that stray
+LOOP = 5  # spans in the longest loop that is eased away rather than fitted again
+CHORDS = 6  # that stand for a span when looking for crossings
+
+compiled = njit(cache=True, nogil=True, fastmath={"nsz", "nnan", "arcp"}, error_model="numpy")
+
+
+@compiled
+def _samples(corners: Points) -> Points:
+    """Evenly spaced points on a polygon whose last corner repeats its first."""
+    length = 0.0
+    for i in range(len(corners) - 1):
+        length += sqrt(_norm(corners[i + 1] - corners[i]))
+    count = max(16, int(length / STEP))
+    samples = np.empty(count, np.complex128)
+    done, walked = 0, 0.0
+    for i in range(len(corners) - 1):
+        side = corners[i + 1] - corners[i]
+        size = sqrt(_norm(side))
+        while done < count and done * length / count < walked + size:
+            samples[done] = corners[i] + side * ((done * length / count - walked) / size)
+            done += 1
+        walked += size
+    return samples
+
+
+@compiled
+def _blurred(samples: Points, passes: int) -> Points:
+    result = samples.copy()
+    for _ in range(passes):
+        before, first = result[-1], result[0]
+        for i in range(len(result)):
+            here, after = result[i], result[i + 1] if i + 1 < len(result) else first
+            result[i] = (before + here + after) * (1 / 3)
+            before = here
+    return result
+
+
+@compiled
+def _smoothed(samples: Points, tolerance: float) -> Points:
+    """Without the edge's fine ripple. Putting back what a blur takes off bends keeps dots their size."""
+    passes = min(int(BLUR * tolerance), len(samples) ** 2 // 200)
+    once = _blurred(samples, passes)
+    twice = _blurred(once, passes)
+    for i in range(len(once)):
+        once[i] += once[i] - twice[i]
+    return once
+
+
+@compiled
+def _norm(point: complex) -> float:
+    return point.real * point.real + point.imag * point.imag
+
+
+@compiled
+def _cross(a: complex, b: complex) -> float:
+    return a.real * b.imag - a.imag * b.real
+
+
+@compiled
+def _at(before: complex, control: complex, after: complex, t: float) -> complex:
+    return control + (before - control) * (0.5 * (1 - t) * (1 - t)) + (after - control) * (0.5 * t * t)
+
+
+@compiled
+def _first_places(samples: Points, tolerance: float) -> tuple[Places, int]:
+    """Each sample's place, and the number of spans: short ones in bends, long ones elsewhere."""
+    count = len(samples)
+    places = np.empty(count)
+    total = 0.0
+    for i in range(count):
+        bow = samples[i - REACH] + samples[i + REACH - count] - 2 * samples[i]
+        curvature = sqrt(_norm(bow)) / (REACH * STEP) ** 2
+        places[i] = total
+        total += STEP * (SPANS_PER_PIXEL + SPANS_PER_BEND * sqrt(curvature))
+    spans = max(5, int(total / sqrt(tolerance) + 0.5))
+    for i in range(count):
+        places[i] *= spans / total
+    return places, spans
+
+
+@compiled
+def _solve(samples: Points, places: Places, spans: int) -> Points:
+    """The control points nearest the samples, by Gauss-Seidel sweeps over the normal equations."""
+    own, next_, second = np.zeros(spans), np.zeros(spans), np.zeros(spans)
+    pull, controls = np.zeros(spans, np.complex128), np.zeros(spans, np.complex128)
+    for j in range(len(samples)):
+        i = int(places[j])
+        t = places[j] - i
+        a, c = 0.5 * (1 - t) * (1 - t), 0.5 * t * t
+        b = 1 - a - c
+        for k, share in ((i - 1, a), (i, b), (i + 1 - spans, c)):
+            own[k] += share * share
+            pull[k] += share * samples[j]
+        next_[i - 1] += a * b
+        next_[i] += b * c
+        second[i - 1] += a * c
+    for i in range(spans):
+        weight = own[i] + next_[i] + next_[i - 1] + second[i] + second[i - 2]
+        controls[i] = pull[i] * (1 / weight) if weight > 0 else controls[i - 1]
+        own[i] += 0.02  # a slight tie to this first guess holds a point that few samples reach
+        pull[i] += 0.02 * controls[i]
+    for _ in range(8):
+        for i in range(spans):
+            others = next_[i] * controls[i + 1 - spans] + next_[i - 1] * controls[i - 1]
+            others += second[i] * controls[i + 2 - spans] + second[i - 2] * controls[i - 2]
+            controls[i] = (pull[i] - others) * (1 / own[i])
+    return controls
+
+
+@compiled
+def _project(samples: Points, places: Places, controls: Points) -> Places:
+    """Slide `places` towards the feet of the samples. Gives each span's worst squared miss."""
+    spans = len(controls)
+    misses = np.zeros(spans)
+    for j in range(len(samples)):
+        i = int(places[j])
+        t = places[j] - i
+        before, control, after = controls[i - 1], controls[i], controls[i + 1 - spans]
+        miss = samples[j] - _at(before, control, after, t)
+        speed = (control - before) * (1 - t) + (after - control) * t
+        slide = (miss * speed.conjugate()).real / (_norm(speed) + 1e-9)
+        slide = min(0.25, max(-0.25, slide))
+        misses[i] = max(misses[i], _norm(miss - speed * (0.7 * slide)))
+        place = places[j] + slide
+        place += spans if place < 0 else 0
+        places[j] = place - spans if place >= spans else place
+    return misses
+
+
+@compiled
+def _fit(samples: Points, tolerance: float) -> Points:
+    """Control points of a spline that passes within about `tolerance` of every sample."""
+    places, spans = _first_places(samples, tolerance)
+    for _ in range(ROUNDS):
+        controls = _solve(samples, places, spans)
+        misses = _project(samples, places, controls)
+        starts = np.zeros(spans + 1)
+        for i in range(spans):
+            split = misses[i] > tolerance**2 and misses[i] >= max(misses[i - 1], misses[i + 1 - spans])
+            starts[i + 1] = starts[i] + (2 if split else 1)
+        if starts[spans] == spans or starts[spans] > 0.6 * len(samples):
+            break
+        for j in range(len(places)):
+            i = int(places[j])
+            place = starts[i] + (places[j] - i) * (starts[i + 1] - starts[i])
+            places[j] = min(place, starts[spans] - 1e-9)
+        spans = int(starts[spans])
+    return controls
+
+
+@compiled
+def _untangle(points: Points, bounds: Indices, crossing: NDArray[np.bool_]) -> bool:
+    """Ease `points` where a sharp tip has curled into a loop, and tell whether there was one.
+
+    `crossing` is set for the contours that cross anywhere.
+    """
+    chords = np.empty((len(points), CHORDS + 1), np.complex128)
+    boxes = np.empty((len(points), 4))
+    owners = np.empty(len(points), np.int64)
+    for contour in range(len(crossing)):
+        controls = points[bounds[contour] : bounds[contour + 1]]
+        crossing[contour] = False
+        for i in range(len(controls)):
+            span = bounds[contour] + i
+            left, bottom, right, top = 1e9, 1e9, -1e9, -1e9
+            for k in range(CHORDS + 1):
+                point = _at(controls[i - 1], controls[i], controls[i + 1 - len(controls)], k / CHORDS)
+                chords[span, k] = point
+                left, right = min(left, point.real), max(right, point.real)
+                bottom, top = min(bottom, point.imag), max(top, point.imag)
+            boxes[span, 0], boxes[span, 1], boxes[span, 2], boxes[span, 3] = left, right, bottom, top
+            owners[span] = contour
+    eased = False
+    for i in range(len(points)):
+        for j in range(i):
+            apart = (boxes[i, 0] > boxes[j, 1]) | (boxes[j, 0] > boxes[i, 1])
+            apart |= (boxes[i, 2] > boxes[j, 3]) | (boxes[j, 2] > boxes[i, 3])
+            if apart or not _meet(chords[i], chords[j]):
+                continue
+            crossing[owners[i]] = crossing[owners[j]] = True
+            start = bounds[owners[i]]
+            controls = points[start : bounds[owners[i] + 1]]
+            count = len(controls)
+            first, last = (j, i) if 2 * (i - j) <= count else (i, j + count)
+            if owners[i] == owners[j] and last - first <= min(LOOP, count // 2):
+                eased = True
+                for k in range(first - start, last - start + 1):
+                    between = controls[(k - 1) % count] + controls[(k + 1) % count]
+                    controls[k % count] = _rounded(0.6 * controls[k % count] + 0.2 * between)
+    return eased
+
+
+@compiled
+def _rounded(point: complex) -> complex:
+    return complex(np.rint(point.real), np.rint(point.imag))
+
+
+@compiled
+def _meet(one: Points, other: Points) -> bool:
+    for i in range(CHORDS):
+        a, b = one[i], one[i + 1]
+        for j in range(CHORDS):
+            c, d = other[j], other[j + 1]
+            apart = _cross(b - a, c - a) * _cross(b - a, d - a) > -1e-9
+            if not apart and _cross(d - c, a - c) * _cross(d - c, b - c) < -1e-9:
+                return True
+    return False
+
+
+@compiled
+def splines(corners: Points, ranges: Indices, tolerance: float, grid: float) -> tuple[Points, Indices]:
+    """A spline for each polygon `corners[start:end]`, in whole numbers of 1 / `grid` pixels.
+
+    Spline i is `points[bounds[i] : bounds[i + 1]]`. Where two edges run so close that their splines
+    cross, both are fitted again, more tightly.
+    """
+    count = len(ranges)
+    samples = [_samples(corners[ranges[i, 0] : ranges[i, 1]]) for i in range(count)]
+    fits = [each[:0] for each in samples]
+    bounds = np.zeros(count + 1, np.int64)
+    crossing = np.ones(count, np.bool_)
+    for _ in range(12):
+        for i in range(count):
+            if crossing[i]:
+                fits[i] = _fit(_smoothed(samples[i], tolerance), tolerance)
+            bounds[i + 1] = bounds[i] + len(fits[i])
+        points = np.empty(bounds[count], np.complex128)
+        for i in range(count):
+            for j in range(len(fits[i])):
+                points[bounds[i] + j] = _rounded(fits[i][j] * grid)
+        for _ in range(6):
+            if not _untangle(points, bounds, crossing):
+                break
+        if not crossing.any():
+            break
+        tolerance *= 0.87
+    return points, bounds

@@ -1,0 +1,122 @@
+"""Ink to outlines, on every core."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import numpy as np
+
+from foundry.font.metrics import ASCENT, DESCENT, EM_BOTTOM, EM_TOP, UNITS
+from foundry.font.outline import Outline, encode
+from foundry.font.potrace import Bitmap, Polygons, polygons
+from foundry.font.spline import Points, splines
+from foundry.glyphs.glyph import EM, Glyph, Pen
+from foundry.glyphs.weight import reweigh
+from foundry.sample import SIDE
+from foundry.signs.mark import PIXELS, Sign
+
+TOLERANCE = 0.75  # pixels that a curve may stray from the ink's edge: smoothness and size against detail
+LARGEST = 760  # bytes for one outline, so that the default font stays within 6 MB however rough the hand
+BATCH = 96  # bitmaps for one run of potrace: its start-up against an even load on the cores
+GUTTER = 10  # font units kept clear inside each side of the em square, or of the line
+
+Item = TypeVar("Item")
+
+
+def trace(
+    glyphs: Sequence[Glyph],
+    advance: Callable[[float], None] | None = None,
+    pen: Pen | None = None,
+    weight: float = 1.0,
+) -> list[Outline]:
+    """An outline for each glyph, in order. Each depends on its own glyph alone, so it can be cached.
+
+    `advance` is told the finished share, 0 to 1, on the caller's thread. Given the hand's `pen`, this
+    applies `weight` itself; `build_font` does the same for signs. Ink that would pass the em square is
+    moved or narrowed into it, so hanzi never overlap.
+    """
+    grid = UNITS / EM
+    corner = complex(UNITS, EM_TOP + EM_BOTTOM) / 2 - (1 + 1j) * grid * SIDE / 2
+    room = (complex(0, EM_BOTTOM), complex(UNITS, EM_TOP))
+
+    def trace_batch(batch: Sequence[Glyph]) -> list[Outline]:
+        inked = [reweigh(glyph, pen, weight) for glyph in batch] if pen else batch
+        traced = polygons([Bitmap(SIDE, SIDE, glyph.bits) for glyph in inked])
+        return [
+            Outline(glyph.char, glyph.form, _record(shape, grid, corner, room))
+            for glyph, shape in zip(batch, traced, strict=True)
+        ]
+
+    return _in_batches(trace_batch, glyphs, advance)
+
+
+def trace_signs(signs: Sequence[Sign]) -> list[Outline]:
+    """An outline for each sign, in order, kept within the line."""
+    grid = UNITS / PIXELS
+    room = (complex(-UNITS, DESCENT), complex(3 * UNITS, ASCENT))
+
+    def trace_batch(batch: Sequence[Sign]) -> list[Outline]:
+        inks = [sign.mark.ink for sign in batch]
+        traced = polygons(
+            [Bitmap(ink.shape[1], len(ink), np.packbits(ink, axis=1).tobytes()) for ink in inks]
+        )
+        corners = [complex(sign.mark.left, sign.mark.bottom) * UNITS for sign in batch]
+        return [
+            Outline(sign.char, sign.form, _record(shape, grid, corner, room, TOLERANCE * PIXELS / EM / 1.5))
+            for sign, shape, corner in zip(batch, traced, corners, strict=True)
+        ]
+
+    return _in_batches(trace_batch, signs, None)
+
+
+def _in_batches(
+    work: Callable[[Sequence[Item]], list[Outline]],
+    items: Sequence[Item],
+    advance: Callable[[float], None] | None,
+) -> list[Outline]:
+    """Threads are enough: potrace is a process of its own, and the fit runs outside the interpreter."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    outlines: list[Outline] = []
+    pool = ThreadPoolExecutor(cores)
+    try:
+        for batch in pool.map(work, [items[at : at + BATCH] for at in range(0, len(items), BATCH)]):
+            outlines += batch
+            if advance:
+                advance(len(outlines) / len(items))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return outlines
+
+
+def _record(
+    shape: Polygons, grid: float, corner: complex, room: tuple[complex, complex], tolerance: float = TOLERANCE
+) -> bytes:
+    """`grid` is font units to a pixel, and `corner` is where the bitmap's lower left corner lies."""
+    if not len(shape.corners):
+        return b""
+    low, high = room
+    gutter = GUTTER * (1 + 1j)
+    corners = _within(shape.corners + corner / grid, (low + gutter) / grid, (high - gutter) / grid)
+    for looser in (1, 1.3, 1.7, 2.2, 3):
+        controls, bounds = splines(corners, shape.ranges, tolerance * looser, grid)
+        controls.real, controls.imag = (
+            controls.real.clip(low.real, high.real),
+            controls.imag.clip(low.imag, high.imag),
+        )
+        record = encode(controls, bounds)
+        if len(record) <= LARGEST:
+            break
+    return record
+
+
+def _within(points: Points, low: complex, high: complex) -> Points:
+    """The points moved, and if need be squeezed, into a box."""
+    axes = []
+    for values, start, end in ((points.real, low.real, high.real), (points.imag, low.imag, high.imag)):
+        least, most = values.min(), values.max()
+        if least < start or most > end:
+            size = min(most - least, end - start)
+            values = (values - least) * size / (most - least) + min(max(least, start), end - size)
+        axes.append(values)
+    return axes[0] + 1j * axes[1]

@@ -1,0 +1,1 @@
+"""Everything that text needs besides hanzi: letters, digits, punctuation and other signs."""

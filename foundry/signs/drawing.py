@@ -1,0 +1,121 @@
+"""Writes a reference in the hand's pen, with the small accidents of real writing."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from foundry.signs.mark import PIXELS, Mark
+from foundry.signs.references import CAP, DIGIT, X_HEIGHT, Line, Reference
+
+WOBBLE = 0.011  # ems by which a sign is bent: liveliness against tidiness
+SLIP = 0.004  # ems by which each stroke misses its place
+TILT = 0.025  # radians, and the same share of size
+RISE = 0.05  # strokes climb to the right, as those of a hand used to hanzi do
+WIDEST = 0.075  # ems: a broader pen would fill the eye of an e
+FINE = 0.72  # of the pen's width, for crowded signs
+DOT = 1.55  # of the pen's width
+_SHIFT = 4  # bits of OpenCV's fixed-point coordinates
+
+
+@dataclass(frozen=True)
+class Style:
+    """How a hand writes signs, in ems. Heights are those of the pen's centre line."""
+
+    pen: float
+    slant: float
+    cap: float
+    x_height: float
+    digit: float
+
+
+def draw(char: str, reference: Reference, style: Style, random: np.random.Generator) -> Mark:
+    strokes = [_sized(char, reference, stroke.line, style) for stroke in reference.strokes]
+    every = np.concatenate(strokes)
+    centre = complex(every.real.min() + every.real.max(), every.imag.min() + every.imag.max()) / 2
+    # Dashes and rules must meet their neighbours, and shapes stand upright.
+    steady = 0.15 if char in "—…＿￣_" else 1 if char.isalnum() else 0.6
+    slant = style.slant * (0.4 if reference.wide else 1)
+    lean = 0 if steady < 0.5 else RISE * steady
+    bend = _Bend(random, steady)
+    lines = []
+    for stroke in strokes:
+        line = bend(stroke - centre) + complex(*random.normal(0, SLIP * steady, 2))
+        lines.append(centre + line + slant * line.imag + 1j * lean * line.real)
+    pen = min(style.pen, WIDEST) * (FINE if reference.fine else 1)
+    mark = _inked(lines, [stroke.filled for stroke in reference.strokes], pen, random)
+    # Accidents change a letter's shape, but it still stands on the line.
+    return mark.moved(y=0.7 * (every.imag.min() - pen / 2 - mark.bottom)) if char.isalnum() else mark
+
+
+def varied(mark: Mark, random: np.random.Generator) -> Mark:
+    """The same ink as its writer might have made it another time."""
+    margin = PIXELS // 10
+    ink = np.pad(mark.ink, margin).astype(np.float32)
+    rows, columns = np.indices(ink.shape)
+    centre = complex(ink.shape[1], len(ink)) / 2
+    source = _Bend(random, 1.8)((columns + 1j * rows - centre) / PIXELS) * PIXELS + centre
+    moved = cv2.remap(ink, source.real.astype(np.float32), source.imag.astype(np.float32), cv2.INTER_LINEAR)
+    return Mark.of(moved > 0.5, mark.left - margin / PIXELS, mark.bottom - margin / PIXELS)
+
+
+class _Bend:
+    """A smooth random deformation about the origin."""
+
+    def __init__(self, random: np.random.Generator, strength: float) -> None:
+        self.turn = 1 + complex(*random.uniform(-1.5, 1.5, 2)) * TILT * strength
+        self.stretch = random.uniform(-2, 2) * TILT * strength
+        self.waves = random.uniform(6, 11, 3) * np.exp(2j * np.pi * random.random(3))
+        self.pushes = WOBBLE * strength * 0.8 * np.exp(2j * np.pi * random.random(3))
+        self.phases = random.uniform(0, 2 * np.pi, 3)
+
+    def __call__(self, points: Line) -> Line:
+        bent = points * self.turn + points.real * self.stretch
+        for wave, push, phase in zip(self.waves, self.pushes, self.phases, strict=True):
+            bent += push * (np.sin((points * wave).real + phase) - np.sin(phase))
+        return bent
+
+
+def _sized(char: str, reference: Reference, line: Line, style: Style) -> Line:
+    if reference.wide:
+        return line
+    if char.isdigit():
+        return line * style.digit / DIGIT
+    if not char.islower():
+        return line * style.cap / CAP
+    heights = np.interp(
+        line.imag,
+        [-1, 0, X_HEIGHT, CAP, 2 * CAP],
+        [-style.cap / CAP, 0, style.x_height, style.cap, 2 * style.cap],
+    )
+    return line.real * style.x_height / X_HEIGHT + 1j * heights
+
+
+def _inked(lines: list[Line], filled: list[bool], pen: float, random: np.random.Generator) -> Mark:
+    every = np.concatenate(lines)
+    left, bottom = every.real.min() - 2 * pen, every.imag.min() - 2 * pen
+    right, top = every.real.max() + 2 * pen, every.imag.max() + 2 * pen
+    canvas = np.zeros((int((top - bottom) * PIXELS), int((right - left) * PIXELS)), np.uint8)
+    for line, fill in zip(lines, filled, strict=True):
+        path, widths = _pen_path(line, pen, random)
+        fixed = np.column_stack([path.real - left, path.imag - bottom, widths / 2 - 0.5 / PIXELS])
+        fixed = (fixed * (PIXELS << _SHIFT)).astype(np.int32)
+        if fill:
+            cv2.fillPoly(canvas, [fixed[:, :2].copy()], 1, shift=_SHIFT)
+        for x, y, radius in fixed.tolist():
+            cv2.circle(canvas, (x, y), max(radius, 1 << _SHIFT), 1, -1, cv2.LINE_8, _SHIFT)
+    return Mark.of(canvas[::-1] > 0, left, bottom)
+
+
+def _pen_path(line: Line, pen: float, random: np.random.Generator) -> tuple[Line, np.ndarray]:
+    """Close points along the line, and the pen's width at each: it lands, presses, and lifts off."""
+    if len(line) == 1:
+        return line + np.linspace(-0.15, 0.15, 4) * pen * (1 - 0.8j), np.full(4, pen * DOT)
+    walked = np.append(0, np.abs(np.diff(line)).cumsum())
+    length = walked[-1]
+    along = np.linspace(0, length, int(length / pen * 4) + 3)
+    landing = 1 + 0.16 * np.exp(-along / 0.05)
+    lifting = 1 - random.uniform(0.25, 0.45) * np.exp((along - length) / min(0.08, 0.35 * length))
+    pressure = 1 + 0.08 * np.sin(along * random.uniform(8, 14) + random.uniform(0, 2 * np.pi))
+    short = 1 + 0.25 * max(0, 1 - length / 0.3)  # commas and accents would look starved
+    return np.interp(along, walked, line), pen * landing * lifting * pressure * short

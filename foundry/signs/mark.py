@@ -1,0 +1,110 @@
+"""A piece of ink with a place. Lengths are in ems, with y up from the baseline."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from foundry.glyphs.glyph import EM
+from foundry.glyphs.weight import widen
+
+PIXELS = 2 * EM  # to the em: signs are small, and are resized more than once
+MIDDLE = 0.38  # the height of a hanzi's centre
+
+Role = Literal["text", "vertical", "narrow"]
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """`ink` has y down, and no blank rows or columns around it."""
+
+    ink: NDArray[np.bool_]
+    left: float = 0
+    bottom: float = 0
+
+    @classmethod
+    def of(cls, ink: NDArray[np.bool_], left: float = 0, bottom: float = 0) -> Self:
+        """The ink in a picture whose lower left corner lies at `left`, `bottom`."""
+        x, y, width, height = cv2.boundingRect(np.ascontiguousarray(ink).view(np.uint8))
+        below = len(ink) - y - height
+        return cls(ink[y : y + height, x : x + width].copy(), left + x / PIXELS, bottom + below / PIXELS)
+
+    @property
+    def width(self) -> float:
+        return self.ink.shape[1] / PIXELS
+
+    @property
+    def height(self) -> float:
+        return len(self.ink) / PIXELS
+
+    @property
+    def right(self) -> float:
+        return self.left + self.width
+
+    @property
+    def top(self) -> float:
+        return self.bottom + self.height
+
+    @property
+    def x(self) -> float:
+        return self.left + self.width / 2
+
+    @property
+    def y(self) -> float:
+        return self.bottom + self.height / 2
+
+    def moved(self, x: float = 0, y: float = 0) -> Self:
+        return replace(self, left=self.left + x, bottom=self.bottom + y)
+
+    def centred(self, x: float = 0.5, y: float = MIDDLE) -> Self:
+        return self.moved(x - self.x, y - self.y)
+
+    def upside_down(self) -> Self:
+        return replace(self, ink=self.ink[::-1, ::-1])
+
+    def turned(self) -> "Mark":
+        """A quarter turn clockwise about the middle of the em square."""
+        return Mark(np.rot90(self.ink, -1)).centred(0.5 + self.y - MIDDLE, MIDDLE + 0.5 - self.x)
+
+    def widened(self, by: float) -> "Mark":
+        """With strokes wider by `by`, or narrower where it is negative."""
+        if abs(by) * PIXELS < 0.5:
+            return self
+        margin = int(abs(by) * PIXELS) + 2
+        ink = widen(np.pad(self.ink, margin), by * PIXELS)
+        return Mark.of(ink, self.left - margin / PIXELS, self.bottom - margin / PIXELS)
+
+    def resized(self, across: float, up: float, pen: float) -> "Mark":
+        """Scaled about its centre, as if written at that size with the same pen, `pen` wide."""
+        size = (max(1, round(self.ink.shape[1] * across)), max(1, round(len(self.ink) * up)))
+        ink = cv2.resize(self.ink.astype(np.float32), size, interpolation=cv2.INTER_LINEAR)
+        scaled = Mark.of(ink >= 0.5 * ink.max()).centred(self.x, self.y)
+        return scaled.widened(pen * (1 - (across * up) ** 0.5))
+
+
+def joined(*marks: Mark) -> Mark:
+    """All the marks as one."""
+    left, bottom = min(mark.left for mark in marks), min(mark.bottom for mark in marks)
+    right, top = max(mark.right for mark in marks), max(mark.top for mark in marks)
+    ink = np.zeros((int((top - bottom) * PIXELS) + 2, int((right - left) * PIXELS) + 2), np.bool_)
+    for mark in marks:
+        x, y = round((mark.left - left) * PIXELS), len(ink) - round((mark.bottom - bottom) * PIXELS)
+        ink[y - len(mark.ink) : y, x : x + mark.ink.shape[1]] |= mark.ink
+    return Mark.of(ink, left, bottom)
+
+
+@dataclass(frozen=True)
+class Sign:
+    """A finished sign, with x counted from its origin.
+
+    `form` is 0 for the main glyph and counts up for variants. A "vertical" sign stands in for `char`
+    in columns, and a "narrow" one beside Latin letters.
+    """
+
+    char: str
+    mark: Mark
+    advance: float
+    form: int = 0
+    role: Role = "text"

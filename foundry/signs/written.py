@@ -1,0 +1,109 @@
+"""Gives a written sign its right size and height: people write commas large, in the middle of a box."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from statistics import median
+
+import cv2
+import numpy as np
+
+from foundry.glyphs.glyph import EM, Pen
+from foundry.sample import Sample
+from foundry.signs.drawing import Style
+from foundry.signs.mark import PIXELS, Mark
+from foundry.signs.repertoire import HALF_WIDTH
+
+DUST = 12  # pixels of a sample: a smaller blot beside the sign is not part of it
+CAPS = (0.57, 0.63, 0.68)  # ems: the least, usual and greatest height of capitals beside hanzi
+X_HEIGHTS = (0.58, 0.66, 0.72)  # of the capitals' height
+DIGIT_HEIGHTS = (0.9, 0.97, 1.0)
+OWN_SIZE = 0.3  # how much of its difference from the others a letter keeps: life against an even line
+
+HUNG = "gjpqyfJQçɡβγμφ,，;；'\"`^*‘’“”°′″「『"  # placed by their top
+STOOD = ".。．、!！?？」』&%$"  # placed by their bottom, like letters and digits
+FREE = {"f": (1, 1.3), "J": (1, 1.2), "Q": (0.95, 1.15), "i": (0.85, 1.1), "j": (0.9, 1.1), "t": (0.9, 1.15)}
+DESCENDING = "ηρςχψζξдруфцщþŋ"
+ASCENDING = "бйёфξζðþđħłάέήίόύώ"
+
+
+def ink_of(sample: Sample) -> Mark | None:
+    """The sample's ink at its written size, or None where it has none."""
+    grey = cv2.resize(sample.ink, None, fx=PIXELS / EM, fy=PIXELS / EM, interpolation=cv2.INTER_LINEAR)
+    ink = (cv2.GaussianBlur(grey, (0, 0), 1.2) > 127).astype(np.uint8)
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
+    if count < 2:
+        return None
+    areas = np.append(0, stats[1:, cv2.CC_STAT_AREA])
+    return Mark.of((areas >= min(areas.max(), DUST * (PIXELS / EM) ** 2))[labels])
+
+
+def style_of(written: Mapping[str, Sequence[Mark]], pen: Pen) -> tuple[Style, float]:
+    """The hand's proportions, kept within what reads well, and the scale that brings its signs to them."""
+    width = pen.width / EM
+
+    def height(chars: str) -> float:
+        heights = [written[char][0].height - width for char in chars if char in written]
+        return max(median(heights), width) if len(heights) >= 3 else 0
+
+    def within(value: float, limits: tuple[float, float, float]) -> float:
+        return min(max(value, limits[0]), limits[2]) if value else limits[1]
+
+    x_height, digit = height("acemnorsuvwxz"), height("0123456789")
+    own = height("ABCDEFGHIKLMNOPRSTUVWXYZ") or digit or x_height / X_HEIGHTS[1]
+    cap = within(own, CAPS)
+    own = own or cap
+    style = Style(
+        pen=width,
+        slant=min(max(pen.slant, -0.25), 0.35),
+        cap=cap,
+        x_height=cap * within(x_height / own, X_HEIGHTS),
+        digit=cap * within(digit / own, DIGIT_HEIGHTS),
+    )
+    return style, cap / own
+
+
+def fitted(char: str, ink: Mark, model: Mark, pen: float, scale: float) -> Mark:
+    """The ink at about the size of `model`, which is how the sign would have been drawn, and in its place."""
+    tall = model.height > 0.55 * model.width
+    own, wanted = (ink.height, model.height) if tall else (ink.width, model.width)
+    ratio = own * scale / wanted
+    plain = unicodedata.normalize("NFKD", char)[0]
+    if char.isalnum() and plain not in FREE:
+        ratio = min(max(ratio**OWN_SIZE, 0.95), 1.06)
+    else:
+        least, most = FREE.get(plain, (0.82, 1.12 + 0.02 / wanted))
+        ratio = min(max(ratio, least), most)
+    if char in "—―＿￣…":  # two of these in a row are one line
+        across = min(wanted / ink.width, 8)
+        mark = ink.resized(across, 1, 0) if char != "…" else ink.resized(across, across, pen)
+    else:
+        factor = min(max((ratio * wanted - pen) / max(own - pen, pen / 2), 0.2), 2.5)
+        factor = min(factor, 0.95 / ink.height, max(1, (model.height + 0.15) / ink.height))
+        widest = 0.44 if char in HALF_WIDTH else 0.94
+        mark = ink.resized(min(factor, (widest - pen) / max(ink.width - pen, pen)), factor, pen)
+    mark = mark.centred(model.x, model.y)
+    if char in HUNG or plain in "gjpqy":
+        return mark.moved(y=model.top - mark.top)
+    if char in STOOD or (char.isalnum() and plain.isascii()):
+        return mark.moved(y=model.bottom - mark.bottom)
+    return mark
+
+
+def placed(char: str, ink: Mark, style: Style, scale: float) -> Mark:
+    """A sign that has no reference, placed by what Unicode says of it."""
+    if is_wide(char):
+        factor = min(1, 0.92 / max(ink.width, ink.height))
+        return ink.resized(factor, factor, style.pen).centred()
+    low, high = 0.0, style.cap
+    if char.islower():
+        low, high = -style.cap / 3 * (char in DESCENDING), high if char in ASCENDING else style.x_height
+    factor = (high - low + style.pen) / ink.height if char.isupper() or char.islower() else scale
+    factor = min(factor, 2, 0.94 / max(ink.width, ink.height))
+    mark = ink.resized(factor, factor, style.pen).centred(y=high / 2)
+    return mark.moved(y=low - style.pen / 2 - mark.bottom) if char.isalnum() else mark
+
+
+def is_wide(char: str) -> bool:
+    """Whether a sign without a reference takes a whole em."""
+    width = unicodedata.east_asian_width(char)
+    return width in "WF" or (char > "\u2100" and char != "™" and unicodedata.category(char)[0] in "SN")
