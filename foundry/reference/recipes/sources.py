@@ -13,7 +13,9 @@ from pathlib import Path
 def from_npm(name: str, version: str, cache: Path) -> Path:
     archive = cache / f"{name.removeprefix('@').replace('/', '-')}-{version}.tgz"
     if not archive.exists():
-        subprocess.run([shutil.which("npm") or "npm", "pack", "--silent", f"{name}@{version}"], cwd=cache, check=True)
+        subprocess.run(
+            [shutil.which("npm") or "npm", "pack", "--silent", f"{name}@{version}"], cwd=cache, check=True
+        )
     return archive
 
 
