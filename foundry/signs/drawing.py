@@ -8,13 +8,14 @@ import numpy as np
 from foundry.signs.mark import PIXELS, Mark
 from foundry.signs.references import CAP, DIGIT, X_HEIGHT, Line, Reference
 
-WOBBLE = 0.011  # ems by which a sign is bent: liveliness against tidiness
-SLIP = 0.004  # ems by which each stroke misses its place
-TILT = 0.025  # radians, and the same share of size
-RISE = 0.05  # strokes climb to the right, as those of a hand used to hanzi do
+WOBBLE = 0.017  # ems by which a sign is bent: liveliness against tidiness
+SLIP = 0.007  # ems by which each stroke misses its place
+TILT = 0.034  # radians, and the same share of size
+RISE = 0.09  # strokes climb to the right, as those of a hand used to hanzi do
 WIDEST = 0.075  # ems: a broader pen would fill the eye of an e
 FINE = 0.72  # of the pen's width, for crowded signs
-DOT = 1.55  # of the pen's width
+DOT = 1.75  # of the pen's width
+PRESS = 1.12  # of the pen's width: makes up for the taper, and for how little ink a sign has
 _SHIFT = 4  # bits of OpenCV's fixed-point coordinates
 
 
@@ -34,7 +35,7 @@ def draw(char: str, reference: Reference, style: Style, random: np.random.Genera
     every = np.concatenate(strokes)
     centre = complex(every.real.min() + every.real.max(), every.imag.min() + every.imag.max()) / 2
     # Dashes and rules must meet their neighbours, and shapes stand upright.
-    steady = 0.15 if char in "—…＿￣_" else 1 if char.isalnum() else 0.6
+    steady = 0.1 if char in "—…＿￣_" else 1 if char.isalnum() and not reference.wide else 0.55
     slant = style.slant * (0.4 if reference.wide else 1)
     lean = 0 if steady < 0.5 else RISE * steady
     bend = _Bend(random, steady)
@@ -42,10 +43,10 @@ def draw(char: str, reference: Reference, style: Style, random: np.random.Genera
     for stroke in strokes:
         line = bend(stroke - centre) + complex(*random.normal(0, SLIP * steady, 2))
         lines.append(centre + line + slant * line.imag + 1j * lean * line.real)
-    pen = min(style.pen, WIDEST) * (FINE if reference.fine else 1)
+    pen = min(style.pen * PRESS, WIDEST) * (FINE if reference.fine else 1)
     mark = _inked(lines, [stroke.filled for stroke in reference.strokes], pen, random)
     # Accidents change a letter's shape, but it still stands on the line.
-    return mark.moved(y=0.7 * (every.imag.min() - pen / 2 - mark.bottom)) if char.isalnum() else mark
+    return mark.moved(y=0.7 * (every.imag.min() - pen / 2 - mark.bottom)) if steady == 1 else mark
 
 
 def varied(mark: Mark, random: np.random.Generator) -> Mark:
@@ -54,7 +55,7 @@ def varied(mark: Mark, random: np.random.Generator) -> Mark:
     ink = np.pad(mark.ink, margin).astype(np.float32)
     rows, columns = np.indices(ink.shape)
     centre = complex(ink.shape[1], len(ink)) / 2
-    source = _Bend(random, 1.8)((columns + 1j * rows - centre) / PIXELS) * PIXELS + centre
+    source = _Bend(random, 1.3)((columns + 1j * rows - centre) / PIXELS) * PIXELS + centre
     moved = cv2.remap(ink, source.real.astype(np.float32), source.imag.astype(np.float32), cv2.INTER_LINEAR)
     return Mark.of(moved > 0.5, mark.left - margin / PIXELS, mark.bottom - margin / PIXELS)
 

@@ -56,7 +56,7 @@ class _Writer:
     def __init__(self, samples: Sequence[Sample], pen: Pen, seed: int) -> None:
         self.written: dict[str, list[Mark]] = {}
         for sample in samples:
-            if sample.char not in kinds.SPACES and (ink := ink_of(sample)):
+            if sample.char not in kinds.SPACES and (ink := ink_of(sample, pen)):
                 self.written.setdefault(sample.char, []).append(ink)
         self.style, self._scale = style_of(self.written, pen)
         self._seed = seed

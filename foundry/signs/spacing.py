@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from foundry.signs.drawing import Style
 from foundry.signs.mark import PIXELS, Mark, Sign
 
-BEARING = 0.062  # ems of white beside a straight stem: colour against crowding
+BEARING = 0.066  # ems of white beside a straight stem: colour against crowding
 DEPTH = 0.09  # ems of a hollow, such as that of a c, that still count as white between letters
 OVERHANG = 0.05  # ems by which a tail may pass its advance
 LOOSE = {"·": 0.16, ".": 0.075, ",": 0.075, ":": 0.09, ";": 0.08, "!": 0.09, "1": 0.085}
-NEAREST, FARTHEST = 0.045, 0.14  # ems between two signs, outside which they are kerned
+NEAREST, FARTHEST = 0.055, 0.15  # ems between two signs, outside which they are kerned
 STRONGEST = 0.11  # ems that kerning may take away
 SLIGHT = 0.015  # ems: less is not worth a pair
 TUCKED = ".,'\"‘’-"  # besides letters, what may be drawn nearer to a letter

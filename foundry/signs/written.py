@@ -13,12 +13,14 @@ from foundry.signs.drawing import Style
 from foundry.signs.mark import PIXELS, Mark
 from foundry.signs.repertoire import HALF_WIDTH
 
-DUST = 12  # pixels of a sample: a smaller blot beside the sign is not part of it
-CAPS = (0.57, 0.63, 0.68)  # ems: the least, usual and greatest height of capitals beside hanzi
-X_HEIGHTS = (0.58, 0.66, 0.72)  # of the capitals' height
+DUST = 0.4  # of the square of a sign's stroke width: a smaller blot beside it is not part of it
+EVEN = 0.65  # how far a sign's strokes go towards the hanzi's width: one page's colour against fidelity
+CAPS = (0.56, 0.59, 0.68)  # ems: the least, usual and greatest height of capitals beside hanzi
+X_HEIGHTS = (0.58, 0.65, 0.72)  # of the capitals' height
 DIGIT_HEIGHTS = (0.9, 0.97, 1.0)
 OWN_SIZE = 0.3  # how much of its difference from the others a letter keeps: life against an even line
 
+SOLID = "【】●■▲▼◆★〓"
 HUNG = "gjpqyfJQçɡβγμφ,，;；'\"`^*‘’“”°′″「『"  # placed by their top
 STOOD = ".。．、!！?？」』&%$"  # placed by their bottom, like letters and digits
 FREE = {"f": (1, 1.3), "J": (1, 1.2), "Q": (0.95, 1.15), "i": (0.85, 1.1), "j": (0.9, 1.1), "t": (0.9, 1.15)}
@@ -26,15 +28,23 @@ DESCENDING = "ηρςχψζξдруфцщþŋ"
 ASCENDING = "бйёфξζðþđħłάέήίόύώ"
 
 
-def ink_of(sample: Sample) -> Mark | None:
+def ink_of(sample: Sample, pen: Pen) -> Mark | None:
     """The sample's ink at its written size, or None where it has none."""
-    grey = cv2.resize(sample.ink, None, fx=PIXELS / EM, fy=PIXELS / EM, interpolation=cv2.INTER_LINEAR)
+    x, y, width, height = cv2.boundingRect((sample.ink > 127).astype(np.uint8))
+    grey = np.pad(sample.ink, 4)[y : y + height + 8, x : x + width + 8]
+    grey = cv2.resize(grey, None, fx=PIXELS / EM, fy=PIXELS / EM, interpolation=cv2.INTER_LINEAR)
     ink = (cv2.GaussianBlur(grey, (0, 0), 1.2) > 127).astype(np.uint8)
     count, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
     if count < 2:
         return None
     areas = np.append(0, stats[1:, cv2.CC_STAT_AREA])
-    return Mark.of((areas >= min(areas.max(), DUST * (PIXELS / EM) ** 2))[labels])
+    edges, _ = cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_TC89_L1)
+    stroke = 2 * areas.sum() / max(1, sum(cv2.arcLength(edge, True) for edge in edges))
+    mark = Mark.of((areas >= min(areas.max(), DUST * stroke**2))[labels])
+    own = stroke / PIXELS
+    if max(mark.width, mark.height) < 6 * own or sample.char in SOLID:  # not lines, so no width to go by
+        return mark
+    return mark.widened(np.clip(EVEN * (pen.width / EM - own), -0.3 * own, 0.3 * own))
 
 
 def style_of(written: Mapping[str, Sequence[Mark]], pen: Pen) -> tuple[Style, float]:
