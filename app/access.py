@@ -24,7 +24,8 @@ def is_loopback(host: str) -> bool:
 
 @dataclass(frozen=True)
 class Access:
-    key: str | None  # needed to create a hand and to read metrics
+    key: str | None  # needed to read metrics and, unless the server is open, to create a hand
+    open: bool
     names: frozenset[str] | None  # the names that it answers to besides loopback's; None is any
 
     @classmethod
@@ -34,14 +35,18 @@ class Access:
         if settings.operator_key:
             key = settings.operator_key.get_secret_value()
         else:
-            key = None if settings.open or (local and not names) else _kept_key(settings)
-        return cls(key, names if local or names else None)
+            key = None if local and not names else _kept_key(settings)
+        return cls(key, settings.open, names if local or names else None)
 
     def answers_to(self, name: str) -> bool:
         """A site that points its own name at 127.0.0.1 would otherwise count as our origin."""
         return self.names is None or name in self.names or is_loopback(name)
 
-    def admits(self, key: str | None) -> bool:
+    @property
+    def key_needed(self) -> bool:
+        return self.key is not None and not self.open
+
+    def is_operator(self, key: str | None) -> bool:
         return self.key is None or secrets.compare_digest((key or "").encode(), self.key.encode())
 
 

@@ -72,14 +72,19 @@ async def _token(credentials: Annotated[_Credentials, Depends(_token_scheme)]) -
 Token = Annotated[str, Depends(_token)]
 
 
-async def require_key(
-    service: TheService, credentials: Annotated[_Credentials, Depends(_key_scheme)]
-) -> None:
-    if not service.access.admits(credentials.credentials if credentials else None):
+_Key = Annotated[_Credentials, Depends(_key_scheme)]
+
+
+async def require_operator(service: TheService, key: _Key) -> None:
+    if not service.access.is_operator(key.credentials if key else None):
         raise HandfontError(
-            "key_needed",
-            "This needs the operator's key; open their link, or send `Authorization: Bearer KEY`.",
+            "key_needed", "This needs the operator's key; open their link, or send it as a Bearer token."
         )
+
+
+async def require_invitation(service: TheService, key: _Key) -> None:
+    if service.access.key_needed:
+        await require_operator(service, key)
 
 
 def _hand(service: TheService, token: Token, hand_id: Id) -> Hand:

@@ -5,6 +5,7 @@ hands/HAND/jobs/JOB/LEASE/NAME     the results of one attempt
 """
 
 import errno
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -65,6 +66,9 @@ class Files:
         with _as_os_error():
             # One request: the parts of an abandoned multipart upload would outlive their hand.
             self._store.put(key, data, use_multipart=False)
+        if self._root:  # a row is about to point at it, and must not survive a power cut alone
+            with (self._root / key).open("rb+") as file:
+                os.fsync(file.fileno())
 
     def get(self, key: str) -> bytes:
         with _as_os_error():

@@ -91,9 +91,9 @@ def fail_abandoned(store: Store) -> list[tuple[str, str]]:
 
 
 def live(store: Store) -> set[str | None]:
-    """The tokens of the leases that hold now."""
+    """The tokens of the running jobs. A lease that has run out counts until someone takes it over."""
     with store.database.read() as session:
-        return set(session.scalars(select(Job.lease).where(Job.state == "running", ~_EXPIRED)))
+        return set(session.scalars(select(Job.lease).where(Job.state == "running")))
 
 
 def standing(store: Store, lease: Lease) -> tuple[State | None, str | None]:

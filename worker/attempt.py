@@ -145,19 +145,22 @@ class Attempt:
         cause = str(error) if isinstance(error, Crashed) else type(error).__name__
         log.error("attempt failed", extra=self.about | {"reason": str(error)})
         if is_disk_full(error.__cause__ or error):
-            # The failure, and the next job, need room. Stages can be computed again.
-            with suppress(*OUTAGES):
-                self.store.files.erase(self.folder)
-                self.store.files.erase(cache_folder(self.lease.hand_id))
+            self._drop_stages()  # recording the failure needs room too
             self._fail("disk_full", "The server's disk is full; free some space, then start the job again.")
         elif self.lease.attempt < self.store.settings.attempts:
             self._record("queued again", lambda: leases.hand_back(self.store, self.lease, counted=True))
         else:
+            self._drop_stages()  # a damaged one would doom every later job of this hand
             self._fail(
                 "crashed",
                 f"The build crashed in each of {self.lease.attempt} attempts ({cause}); "
                 "your samples are safe, so give the operator this job's id.",
             )
+
+    def _drop_stages(self) -> None:
+        with suppress(*OUTAGES):
+            self.store.files.erase(cache_folder(self.lease.hand_id))
+            self.store.files.erase(self.folder)
 
     def _fail(self, code: str, message: str) -> None:
         self._record(f"failed: {code}", lambda: leases.fail(self.store, self.lease, code, message))

@@ -16,6 +16,8 @@ from worker.process import Parent
 if TYPE_CHECKING:
     from foundry.sample import Sample
 
+IDLE_SECONDS = 900  # then a reader ends, and gives its memory back
+
 
 @dataclass(frozen=True)
 class Page:
@@ -78,7 +80,7 @@ def main() -> None:
         if hard == resource.RLIM_INFINITY or most_bytes < hard:
             resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, hard))
     while True:
-        parent.send(_answer(*parent.receive()))
+        parent.send(_answer(*parent.receive(IDLE_SECONDS)))
 
 
 def _answer(function: Any, arguments: tuple[Any, ...]) -> tuple[str, Any]:

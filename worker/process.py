@@ -60,6 +60,8 @@ class Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | temporary | {"PYTHONSAFEPATH": "1"},
+            # Its own group: Ctrl+C is for the parent to handle, and one signal can end the whole family.
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             process_group=None if sys.platform == "win32" else 0,
         )
         self._inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
@@ -135,10 +137,11 @@ class Parent:
 
     def receive(self, seconds: float | None = None) -> Any:
         """Dies if the parent says nothing for that long."""
-        try:
-            return self._inbox.get(timeout=seconds)
-        except queue.Empty:
-            self.die()
+        # Twice, because a long call that holds the GIL also keeps a waiting message from the inbox.
+        for wait in (seconds, 1.0):
+            with suppress(queue.Empty):
+                return self._inbox.get(timeout=wait)
+        self.die()
 
     def die(self) -> None:
         _kill_family(os.getpid())

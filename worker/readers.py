@@ -1,11 +1,13 @@
 """A bounded pool of reader processes. A file that hangs or kills one costs that file alone."""
 
 import logging
+import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from foundry.errors import HandfontError
 from store.settings import MEGABYTE, Settings
+from worker.decoding import IDLE_SECONDS
 from worker.process import Child, Gone
 
 T = TypeVar("T")
@@ -21,7 +23,7 @@ class Readers:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._idle: list[Child] = []
+        self._idle: list[tuple[Child, float]] = []  # each with the time of its last answer
         self._all: set[Child] = set()
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
@@ -42,7 +44,7 @@ class Readers:
             self._discard(child)
             log.error("reader crashed", extra={"exit_code": child.exit_code, "traceback": content})
             raise ReaderFailed("unreadable", "This could not be read; save it as a JPEG and send it again.")
-        self._idle.append(child)
+        self._idle.append((child, time.monotonic()))
         if kind == "refused":
             raise content
         return content
@@ -50,13 +52,14 @@ class Readers:
     def _take(self) -> Child:
         while True:
             try:
-                child = self._idle.pop()
+                child, since = self._idle.pop()
             except IndexError:
                 child = Child("worker.decoding")
                 self._all.add(child)
                 child.send(self._settings.reader_megabytes * MEGABYTE)
                 return child
-            if child.exit_code is None:
+            about_to_end = time.monotonic() - since > 0.9 * IDLE_SECONDS
+            if child.exit_code is None and not about_to_end:
                 return child
             self._discard(child)
 

@@ -70,7 +70,8 @@ def greeting(settings: "Settings", port: int, lan: bool) -> str:
 
     from app.access import ANY_ADDRESS, KEY_FILE, Access, home_addresses, page_address
 
-    key = Access.of(settings).key
+    access = Access.of(settings)
+    key = access.key if access.key_needed else None
     everywhere = settings.host in (ANY_ADDRESS, "::")
     here = page_address("127.0.0.1" if everywhere else settings.host, port, key if lan else None)
     lines = [f"handfont is at {here}"]

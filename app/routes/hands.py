@@ -12,7 +12,7 @@ from app.export import write_export
 from app.routes.jobs import describe_job
 from app.routes.service import standard_sheets
 from app.schemas import HandIn, HandOut, NewHandOut, RenameIn, SheetState, SheetStateOut, moment
-from app.service import MyHand, TheService, require_key
+from app.service import MyHand, TheService, require_invitation
 from foundry.options import MIN_SAMPLES
 from foundry.reference.charsets import full, sheet_characters
 from store import hands, jobs, samples
@@ -24,7 +24,7 @@ from worker import decoding
 router = APIRouter(tags=["hands"])
 
 
-@router.post("/v1/hands", status_code=201, dependencies=[Depends(require_key)])
+@router.post("/v1/hands", status_code=201, dependencies=[Depends(require_invitation)])
 async def create_hand(service: TheService, response: Response, body: HandIn | None = None) -> NewHandOut:
     body = body or HandIn()
     demo = await service.in_reader(decoding.demo_samples) if body.demo else []

@@ -10,7 +10,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from app.downloads import attachment, documented_file
 from app.schemas import HealthOut, LimitsOut, ServiceOut, SheetOut
-from app.service import VERSION, TheService, require_key
+from app.service import VERSION, TheService, require_operator
 from foundry.errors import HandfontError
 from foundry.options import MIN_SAMPLES
 from foundry.progress import STAGES
@@ -48,7 +48,7 @@ def describe_service(service: TheService) -> ServiceOut:
         usual = jobs.usual_seconds(session)
     return ServiceOut(
         version=VERSION,
-        key_needed=service.access.key is not None,
+        key_needed=service.access.key_needed,
         retention_days=settings.retention_days,
         min_samples=MIN_SAMPLES,
         stages=list(STAGES),
@@ -82,6 +82,6 @@ def check_readiness(service: TheService) -> HealthOut:
     return HealthOut()
 
 
-@router.get("/metrics", dependencies=[Depends(require_key)], **documented_file("text/plain"))
+@router.get("/metrics", dependencies=[Depends(require_operator)], **documented_file("text/plain"))
 def read_metrics(service: TheService) -> Response:
     return Response(service.metrics.render(service.store), media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -67,10 +67,17 @@ async def upload_sheets(service: TheService, hand: MyHand, request: Request) -> 
     """
     settings = service.store.settings
     share = asyncio.Semaphore(settings.readers)  # so that other people's files get a turn in between
+    room = 2 * settings.hand_samples  # samples and problems that one answer may hold, however small the ZIPs
 
     async def read(upload: UploadFile) -> list[Page]:
+        nonlocal room
         async with share:
-            return await service.in_turn(_read, service, upload)
+            if room <= 0:
+                message = f"{printable(_name(upload))} came after too many pictures; send it on its own."
+                return [Page(_name(upload), problem=InputError("upload_too_long", message))]
+            pages = await service.in_turn(_read, service, upload)
+            room -= sum(len(page.samples) or 1 for page in pages)
+            return pages
 
     async with uploaded_files(service, request, "files", settings.upload_files) as uploads:
         files = await asyncio.gather(*map(read, uploads))

@@ -73,9 +73,13 @@ def free_port():
 class User:
     """Owns one new hand."""
 
-    def __init__(self, client, name="Test", key=None):
+    def __init__(self, client, name="Test", key=None, demo=False):
         headers = {"Authorization": f"Bearer {key}"} if key else {}
-        created = client.post("/v1/hands", json={"name": name}, headers=headers).raise_for_status().json()
+        created = (
+            client.post("/v1/hands", json={"name": name, "demo": demo}, headers=headers)
+            .raise_for_status()
+            .json()
+        )
         self.client, self.id, self.token = client, created["id"], created["token"]
         self.headers = {"Authorization": f"Bearer {self.token}"}
 
@@ -204,3 +208,34 @@ def await_ready(server):
         return server.client.get("/readyz").is_success
 
     until(ready, "the server")
+
+
+# Short, so that a dead worker's job comes round soon; with attempts to spare for a stalled machine.
+IMPATIENT = {"HANDFONT_LEASE_SECONDS": 3, "HANDFONT_SWEEP_SECONDS": 0.5, "HANDFONT_ATTEMPTS": 5}
+
+
+class Midway:
+    """A new hand's job, held in its third stage with the first two saved."""
+
+    def __init__(self, client, files, standin, name):
+        self.user, self.files, self.standin, self.name = User(client).fill(), files, standin, name
+        self.pictures = self.user.pictures()
+        self.job = self.user.start(standin.hold(name))
+        self.user.wait(self.job, stage="glyphs")
+        until(lambda: len(files.names(f"hands/{self.user.id}/cache")) == 2, "two stages to be saved")
+        self.child = self.builders()[-1]
+
+    def builders(self):
+        return self.standin.notes(self.name, "pid")
+
+    def finish(self):
+        """Checks for exactly one valid font, every sample intact, and no stage computed twice."""
+        self.standin.release(self.name)
+        assert set(self.user.font(self.job).getBestCmap()) == set(map(ord, CHARACTERS))
+        used = self.user.get(f"{self.job}/report.json")["samples"]
+        assert sorted(used) == sorted([char, sample(char).digest] for char in CHARACTERS)
+        assert self.user.pictures() == self.pictures and len(self.user.get()["jobs"]) == 1
+        until(lambda: len(self.files.names(f"hands/{self.user.id}/jobs")) == 4, "one set of results")
+        computed = self.standin.notes(self.name, "computed")
+        assert computed.count("strokes") == computed.count("style") == 1
+        return self.user.get(self.job)

@@ -88,7 +88,7 @@ def test_a_local_server_answers_only_to_local_names(client):
 )
 def test_beyond_loopback_a_key_is_needed(tmp_path, settings, needs_key):
     access = Access.of(Settings(data=tmp_path, **settings))
-    assert access.admits(None) is not needs_key
+    assert access.key_needed is needs_key
     assert access == Access.of(Settings(data=tmp_path, **settings))
 
 
@@ -102,6 +102,12 @@ def test_the_key_guards_new_hands_and_metrics(open_client):
     metrics = client.get("/metrics", headers={"Authorization": f"Bearer {KEY}"}).text
     assert 'handfont_requests_total{method="POST",route="/v1/hands",status="201"} 1.0' in metrics
     assert 'handfont_jobs{state="queued"} 0.0' in metrics
+
+
+def test_an_open_server_still_guards_its_metrics(open_client):
+    client = open_client(host="0.0.0.0", open=True)
+    assert client.post("/v1/hands").status_code == 201
+    assert code(client.get("/metrics")) == (401, "key_needed")
 
 
 def test_lan_prints_a_link_and_a_qr_code_with_the_key(tmp_path, monkeypatch):

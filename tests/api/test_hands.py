@@ -31,9 +31,7 @@ def test_renaming(user):
 
 
 def test_the_demo_hand_is_ready_to_build(client):
-    created = client.post("/v1/hands", json={"demo": True}).json()
-    hand = client.get(f"/v1/hands/{created['id']}", headers={"Authorization": f"Bearer {created['token']}"})
-    assert hand.json()["needed"] == 0
+    assert User(client, demo=True).get()["needed"] == 0
 
 
 def test_an_export_uploads_as_the_same_hand(client, user):

@@ -1,7 +1,7 @@
 import pytest
 
 from app import guard
-from tests.api.kit import CHARACTERS, User, named
+from tests.api.kit import CHARACTERS, User, named, zipped
 
 
 def test_a_body_past_the_limit_is_refused_with_or_without_a_length(open_client):
@@ -29,6 +29,13 @@ def test_a_full_hand_refuses_more_and_keeps_what_it_has(open_client, limit):
     answer = user.ask("POST", "/sheets", files=[("files", named(char)) for char in CHARACTERS[:20]])
     assert (answer.status_code, answer.json()["code"]) == (413, "hand_full")
     assert user.get()["written"] == ["永"]
+
+
+def test_an_upload_of_endless_pictures_stops_being_read(open_client):
+    user = User(open_client(hand_samples=len(CHARACTERS), readers=1))
+    *_, third = user.upload(*[("hand.zip", zipped())] * 3)
+    assert third["pages"][0]["problem"]["code"] == "upload_too_long"
+    assert len(user.samples()) == len(CHARACTERS)
 
 
 def test_queued_jobs_are_limited_for_a_hand_and_in_all(open_client, standin):

@@ -1,0 +1,56 @@
+"""Generated requests, valid or not, must give no 5xx and nothing that the OpenAPI document does not say."""
+
+import json
+import subprocess
+import sys
+from contextlib import closing
+
+from tests.api.kit import Standin, User
+from tests.cluster.servers import Cluster
+
+CHECKS = (
+    "not_a_server_error,status_code_conformance,content_type_conformance,response_headers_conformance,"
+    "response_schema_conformance,negative_data_rejection,unsupported_method"
+)
+ERASERS = ("erase_hand", "cancel_job", "remove_sample")
+
+
+def test_schemathesis_finds_nothing(servers, tmp_path):
+    """On PostgreSQL, which refuses text that SQLite takes."""
+    standin = Standin(tmp_path)
+    unlimited = {f"HANDFONT_{kind}_PER_MINUTE": 10**6 for kind in ("COSTLY", "WRITES")}
+    with closing(Cluster(servers, tmp_path, standin.environment | unlimited)) as cluster:
+        worker, api = cluster.add_worker(), cluster.add_api()
+        user = User(api.client).fill()
+        job = user.start()
+        user.font(job)
+        worker.stop()
+        ids = {"hand_id": user.id, "job_id": job.split("/")[-1], "sample_id": user.samples()[0]["id"]}
+        parameters = "".join(f"{name} = {json.dumps(value)}\n" for name, value in ids.items())
+        (tmp_path / "schemathesis.toml").write_text(f'[parameters]\n{parameters}code = "U+6C38"\n')
+
+        for selection in ("--exclude-operation-id", "--include-operation-id"):  # the erasers go last
+            run = subprocess.run(
+                [
+                    *(
+                        sys.executable,
+                        "-m",
+                        "schemathesis.cli",
+                        "run",
+                        str(api.client.base_url.join("/openapi.json")),
+                    ),
+                    *("--header", f"Authorization: Bearer {user.token}", "--checks", CHECKS),
+                    *("--phases", "coverage,fuzzing", "--max-examples", "15", "--seed", "1"),
+                    *("--suppress-health-check", "all", "--request-timeout", "120", "--no-color"),
+                    *(word for operation in ERASERS for word in (selection, operation)),
+                ],
+                cwd=tmp_path,
+                capture_output=True,
+                text=True,
+            )
+            assert run.returncode == 0, run.stdout + run.stderr
+
+        answered = api.client.get("/metrics").text
+        for route in ("/v1/jobs/{job_id}/specimen.png", "/v1/hands/{hand_id}/export.zip"):
+            assert f'route="{route}",status="200"' in answered  # so the real ids were used
+        assert 'status="5' not in answered
