@@ -45,7 +45,7 @@ def reading_order(path: str) -> tuple[list[str | int], int]:
     """
     folder, _, name = path.rpartition("/")
     named = named_character(name)
-    stem = named[0] if named and not named[0].isdigit() else name.rsplit(".", 1)[0].casefold()
+    stem = named[0] if named and not name[0].isdigit() else name.rsplit(".", 1)[0].casefold()
     pieces = re.split(r"([0-9]{1,18})", f"{folder.casefold()}/{stem}")
     return [int(piece) if at % 2 else piece for at, piece in enumerate(pieces)], -named[1] if named else 0
 

@@ -15,13 +15,20 @@ from foundry.sheets.register import Sheet
 
 BLOB_LEVEL = 0.25  # of the page's usual pen: what is darker belongs to a blob
 FAINTEST_PEN = 0.33  # of the page's usual pen: a cell with nothing darker is empty
-SHARED = 0.15  # a blob with this share in a second cell's box is two characters that touch
+OWN_SHARE = 0.85  # a blob with less in one cell, and some in two boxes, is characters that touch
 MAX_BLURRED = 0.6  # share of the cells beyond which the whole page is to be taken again
+STRAY_MM = 3.5  # a blob that comes no nearer to a box than this is no part of its character
 REACH_MM = 5.0  # how far beyond its cell a character is followed
 
 
 @dataclass(frozen=True)
-class _Blobs:
+class _Page:
+    """A flattened sheet. `labels` and `stats` are its blobs', and `blur` is in pixels."""
+
+    dark: Grey
+    seen: Grey | None
+    faintest: float
+    blur: float
     labels: NDArray[np.integer]
     stats: NDArray[np.integer]
 
@@ -38,10 +45,11 @@ def read_cells(grey: Grey, sheet: Sheet) -> tuple[list[Sample], str]:
     mask = cv2.threshold(
         cv2.blur(dark, (3, 3)), max(BLOB_LEVEL * pen, MIN_DARKNESS / 2), 1, cv2.THRESH_BINARY
     )[1]
-    blobs = _Blobs(*cv2.connectedComponentsWithStats(mask)[1:3])
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+    page = _Page(dark, seen, max(MIN_DARKNESS, FAINTEST_PEN * pen), sheet.blur * SCALE, labels, stats)
     samples, empty = [], ""
     for index, char in enumerate(characters):
-        sample = _sample(dark, blobs, index, char, max(MIN_DARKNESS, FAINTEST_PEN * pen), seen)
+        sample = _sample(page, index, char)
         if sample:
             samples.append(sample)
         else:
@@ -64,46 +72,48 @@ def _seen(grey: Grey, sheet: Sheet, dark: Grey) -> Grey | None:
     return np.asarray(cv2.erode(inside, np.ones((9, 9), np.uint8)))
 
 
-def _sample(
-    dark: Grey, blobs: _Blobs, index: int, char: str, faintest: float, seen: Grey | None
-) -> Sample | None:
+def _sample(page: _Page, index: int, char: str) -> Sample | None:
     rows, columns = window(geometry.cell(index).grown(REACH_MM))
-    own = _own_ink(blobs, index)
+    own = _own_ink(page, index)
     x, y, width, height = cv2.boundingRect(own)
     if not width:
         return None
     pad = 8
     top, left = max(0, y - pad), max(0, x - pad)
     crop = np.s_[top : y + height + pad, left : x + width + pad]
-    halo = cv2.dilate(own[crop], np.ones((5, 5), np.uint8))
-    writing = lift(dark[rows, columns][crop] * halo, faintest, geometry.is_ideograph(char))
+    halo = cv2.dilate(own[crop], np.ones((9, 9), np.uint8)) * (page.labels[rows, columns][crop] == 0)
+    dark = page.dark[rows, columns][crop] * (own[crop] | halo)
+    writing = lift(dark, page.faintest, geometry.is_ideograph(char), page.blur)
     if writing is None:
         return None
     doubt: Doubt | None = "blurred" if writing.blurred else None
     box = geometry.box(index)
-    if seen is not None:
-        at_edge = (writing.ink >= 128) & (seen[rows, columns][crop] < 255)
-        if at_edge.any() or seen[window(box.grown(-1.5))].min() < 255:
+    if page.seen is not None:
+        at_edge = (writing.ink >= 128) & (page.seen[rows, columns][crop] < 255)
+        if at_edge.any() or page.seen[window(box.grown(-1.5))].min() < 255:
             doubt = "cut_off"
     centre_x = ((box.left + box.right) / 2 - AREA.left) * SCALE - columns.start - left
     centre_y = ((box.top + box.bottom) / 2 - AREA.top) * SCALE - rows.start - top
     return Sample(char, framed(writing.ink, (centre_x, centre_y)), "sheet", doubt)
 
 
-def _own_ink(blobs: _Blobs, index: int) -> Grey:
+def _own_ink(page: _Page, index: int) -> Grey:
     """A mask, over the cell and REACH_MM around it, of the blobs that lie mostly in the cell."""
     cell = geometry.cell(index)
     around, inside = window(cell.grown(REACH_MM)), window(cell)
-    labels, in_box = blobs.labels[inside], blobs.labels[window(geometry.box(index))]
+    labels, in_box = page.labels[inside], page.labels[window(geometry.box(index))]
     numbers, counts = np.unique(labels[labels > 0], return_counts=True)
-    shares = counts / blobs.stats[numbers, cv2.CC_STAT_AREA]
-    own = np.zeros(blobs.labels[around].shape, np.uint8)
+    near = page.labels[window(geometry.box(index).grown(STRAY_MM))]
+    close_by = np.isin(numbers, near[near > 0])
+    numbers, counts = numbers[close_by], counts[close_by]
+    shares = counts / page.stats[numbers, cv2.CC_STAT_AREA]
+    own = np.zeros(page.labels[around].shape, np.uint8)
     for number, share in zip(numbers, shares, strict=True):
-        x, y, width, height = blobs.stats[number, :4]
+        x, y, width, height = page.stats[number, :4]
         spill = max(
             inside[1].start - x, x + width - inside[1].stop, inside[0].start - y, y + height - inside[0].stop
         )
-        shared = SHARED < share < 1 - SHARED and spill > 4 * SCALE and (in_box == number).any()
+        shared = share < OWN_SHARE and spill > 4 * SCALE and (in_box == number).sum() > SCALE**2
         if shared or share > 0.5:
             bounds = inside if shared else around
             top, bottom = max(y, bounds[0].start), min(y + height, bounds[0].stop)
@@ -112,5 +122,5 @@ def _own_ink(blobs: _Blobs, index: int) -> Grey:
                 top - around[0].start : bottom - around[0].start,
                 left - around[1].start : right - around[1].start,
             ]
-            view |= blobs.labels[top:bottom, left:right] == number
+            view |= page.labels[top:bottom, left:right] == number
     return own

@@ -1,5 +1,6 @@
 """Characters as users list them and as they name files after them."""
 
+import json
 import re
 import unicodedata
 from pathlib import Path, PurePosixPath
@@ -14,7 +15,7 @@ ASCII_SIGNS = (
 PUNCTUATION = "，。、；：？！“”‘’（）《》【】「」—…·～￥"
 
 _SEPARATORS = ",，、;；"
-_CODE_POINT = re.compile(r"U\+([0-9A-F]{4,6})", re.IGNORECASE)
+_CODE_POINT = re.compile(rf"U\+([0-9A-F]{{4,6}})[{_SEPARATORS}]?", re.IGNORECASE)
 _FILE_STEM = re.compile(
     r"(?:(?:u\+|u|uni|u_|u )(?P<code>[0-9a-f]{4,6})|(?P<char>.))"
     r"(?P<copy>\s*-?\s*(?:copy|副本|拷贝|的副本))?"
@@ -49,7 +50,7 @@ def parse_characters(text: str) -> str:
     text = _CODE_POINT.sub(lambda match: f" {_from_code(match[1])} ", text.replace("\ufeff", ""))
     text = re.sub(r'"([^"\s]+)"(?=[,;\r\n]|$)', r"\1", text)  # as spreadsheets quote
     words = text.split()
-    spaced_list = sum(word in tuple(_SEPARATORS) for word in words) > len(_SEPARATORS)
+    spaced_list = any(words.count(separator) > 1 for separator in _SEPARATORS)
     found: list[str] = []
     for word in words:
         # NFC would also swap a compatibility ideograph, which someone may want for a name.
@@ -85,7 +86,7 @@ def read_list(path: Path) -> str:
             data = file.read(MAX_LIST_BYTES + 1)
         if len(data) > MAX_LIST_BYTES:
             raise InputError("list_too_large", f"{path} is over {MAX_LIST_BYTES >> 20} MB; shorten it.")
-        return data.decode("utf-8-sig")
+        return data.decode(json.detect_encoding(data))  # UTF-8, or what a BOM says
     except OSError as error:
         raise InputError("unreadable_list", f"{path} cannot be opened; check the path.") from error
     except UnicodeDecodeError as error:

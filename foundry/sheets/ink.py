@@ -3,6 +3,7 @@
 Darkness is the share of the paper's light that is missing, from 0 to 255.
 """
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -15,7 +16,9 @@ Grey = NDArray[np.uint8]
 
 MIN_DARKNESS = 36  # of the palest pen; what shows through from the back of the paper stays below it
 FAINTEST_TAIL = 0.7  # of the pen's darkness: lower keeps paler tails, and widens blurred ones
-EDGE_GAIN = 1.7  # steepens the edge so that paper is 0 and a stroke's core is 255
+SHARPENING = 0.7  # more keeps a blurred fine pen fine, and roughens the edges of a grainy one
+CRISP = 1.2  # pixels of blur that need no sharpening, which would only bring up dust
+EDGE_GAIN = 1.5  # steepens the edge so that paper is 0 and a stroke's core is 255
 MAX_BLUR = 3.3  # one sigma of an edge, in sample pixels
 DUST_GAP = 36  # pixels of clear paper that make a speck dust rather than a dot
 
@@ -42,38 +45,60 @@ def close(grey: Grey, side: int) -> Grey:
     return np.asarray(cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((side | 1, side | 1), np.uint8)))
 
 
-def lift(dark: Grey, faintest: float, ideograph: bool) -> Writing | None:
+def lift(dark: Grey, faintest: float, ideograph: bool, known_blur: float = 0.0) -> Writing | None:
     """The writing in one character's darkness, or None if nothing in it is darker than `faintest`.
 
     The edge lies at half of the darkness of the stroke that it bounds, which is where it was before
-    any blur, so that the pen keeps its width and a fading tail its length.
+    any blur, so that the pen keeps its width and a fading tail its length. `known_blur` is the
+    camera's, where something printed shows it.
     """
     smooth = cv2.GaussianBlur(dark.astype(np.float32), (0, 0), 0.6)
     if smooth.max() < faintest:
         return None
-    pen = float(np.quantile(smooth[smooth > max(0.4 * smooth.max(), 0.6 * faintest)], 0.8))
-    peak = cv2.blur(cv2.dilate(smooth, np.ones((7, 7), np.uint8)), (3, 3))
-    level = smooth / np.clip(peak, FAINTEST_TAIL * pen, pen)
+    blur, worst_blur = _blur(smooth, _pen(smooth, faintest))
+    blur = min(max(blur, known_blur), 1.5 * blur, 1.5 * MAX_BLUR)  # a fine line shows 2/3 of its blur
+    # An unsharp mask as wide as the blur undoes it to first order, which reopens small counters.
+    amount = SHARPENING * float(np.clip(2 * (blur - CRISP), 0, 1))
+    sharp = smooth + amount * (smooth - cv2.GaussianBlur(smooth, (0, 0), blur))
+    pen = _pen(sharp, faintest)
+    peak = cv2.blur(cv2.dilate(sharp, np.ones((7, 7), np.uint8)), (3, 3))
+    level = sharp / np.clip(peak, FAINTEST_TAIL * pen, pen)
     ink = np.clip(level * (255 * EDGE_GAIN) + (128 - 127.5 * EDGE_GAIN), 0, 255).astype(np.uint8)
     solid = (ink >= 128).astype(np.uint8)
-    outline = sum(cv2.arcLength(line, True) for line in cv2.findContours(solid, cv2.RETR_LIST, 1)[0])
-    width = 2 * int(solid.sum()) / max(outline, 4.0)
-    kept = _without_dust(solid, smooth, pen, width, ideograph)
+    outlines = cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+    width = 2 * int(solid.sum()) / max(sum(cv2.arcLength(line, True) for line in outlines), 4.0)
+    kept = _without_dust(solid, cv2.GaussianBlur(sharp, (0, 0), 0.8) > 0.7 * pen, width, ideograph)
     if not kept.any():
         return None
-    edge = (kept - cv2.erode(kept, None)).astype(bool)  # type: ignore[call-overload]
-    slope = np.hypot(*(cv2.Sobel(smooth, -1, *axis, scale=1 / 8)[edge] for axis in ((1, 0), (0, 1))))
-    blur = pen / (np.sqrt(2 * np.pi) * max(float(np.quantile(slope, 0.75)), 1e-3)) if slope.size else 0.0
-    return Writing(ink * cv2.dilate(kept, np.ones((5, 5), np.uint8)) * (kept | (1 - solid)), width, blur)
+    return Writing(
+        ink * cv2.dilate(kept, np.ones((5, 5), np.uint8)) * (kept | (1 - solid)), width, worst_blur
+    )
 
 
-def _without_dust(
-    solid: Grey, smooth: NDArray[np.floating], pen: float, width: float, ideograph: bool
-) -> Grey:
+def _pen(dark: NDArray[np.floating], faintest: float) -> float:
+    """The darkness of a firm stroke's core."""
+    return float(np.quantile(dark[dark > max(0.4 * dark.max(), 0.6 * faintest)], 0.8))
+
+
+def _blur(dark: NDArray[np.floating], pen: float) -> tuple[float, float]:
+    """One sigma of the strokes' edges, from their slope: over all, and in the direction of any shake."""
+    edge = np.abs(dark - pen / 2) < pen / 5
+    across, down = (cv2.Sobel(dark, -1, dx, dy, scale=1 / 8)[edge] for dx, dy in ((1, 0), (0, 1)))
+    if not across.size:
+        return 0.5, 0.5
+    slope, facing = np.hypot(across, down), np.round(np.arctan2(down, across) / (np.pi / 4)) % 4
+    groups = [slope, *(slope[facing == way] for way in range(4))]
+    steep = [np.sort(group)[3 * len(group) // 4] for group in groups if len(group) >= min(len(slope), 250)]
+    blurs = [pen / math.sqrt(2 * math.pi) / max(float(value), 1e-3) for value in steep]
+    return blurs[0], max(blurs)
+
+
+def _without_dust(solid: Grey, core: NDArray[np.bool_], width: float, ideograph: bool) -> Grey:
+    """`solid` without blobs that are small and pale (no `core`), or small and far from the rest."""
     count, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
     dots = stats[:, cv2.CC_STAT_AREA] / min(width, 7.0) ** 2  # in touches of a fine pen
-    firm = np.bincount(labels[smooth > 0.7 * pen], minlength=count) > 0
-    kept = np.where(firm, dots > 0.3, dots > 4) & (stats[:, cv2.CC_STAT_AREA] >= 8)
+    firm = np.bincount(labels[core], minlength=count) > 0
+    kept = np.where(firm, dots > (0.45 if ideograph else 0.3), dots > 4) & (stats[:, cv2.CC_STAT_AREA] >= 10)
     kept[0] = False
     specks = kept & (dots < (1.5 if ideograph else 0.6))
     if specks.any() and (ideograph or (kept & ~specks).any()):

@@ -107,7 +107,8 @@ def report(readings: Sequence[Reading], accept: str = "") -> list[str]:
     )
     if doubtful:
         lines.append(
-            f"These stay out of the font until you write them again or confirm them with `make --accept`: {doubtful}"
+            "These stay out of the font until you write them again or confirm them "
+            f"with `make --accept`: {doubtful}"
         )
     return lines
 

@@ -6,11 +6,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from foundry.sheets.geometry import MARKER_CODES, Points, marker_bits, marker_corners
+from foundry.sheets.geometry import MARKER_CODES, MARKER_SIDE, Points, marker_bits, marker_corners
 
 # How far a marker may lie from where a sheet's other markers put it, as a share of its distance from
 # them. More allows a steeper camera; at 0.7, sheets that lie side by side could be mixed up.
-SLACK = 0.45
+SLACK = 0.5
+MAX_UNLIKE = 1.0  # how much two markers of one sheet may differ in size and direction
 MAX_MARKERS = 120  # twelve sheets in one picture
 
 
@@ -59,7 +60,7 @@ def _detector(side: int) -> cv2.aruco.ArucoDetector:
 
 
 def group_by_sheet(markers: list[Marker]) -> list[list[Marker]]:
-    """The groups of two or more markers that lie as a sheet's do, the fullest first."""
+    """The groups of three or more markers that lie as a sheet's do, the fullest first."""
     left, sheets = list(markers), []
     while left:
         grown = []
@@ -68,7 +69,7 @@ def group_by_sheet(markers: list[Marker]) -> list[list[Marker]]:
             if len(grown[-1]) == len(MARKER_CODES):
                 break
         best = max(grown, key=len)
-        if len(best) < 2:
+        if len(best) < 3:
             break
         sheets.append(best)
         left = [marker for marker in left if marker not in best]
@@ -91,17 +92,25 @@ def _grow(seed: Marker, markers: list[Marker]) -> list[Marker]:
         ]
         if not others:
             return sheet
-        on_sheet, in_picture = corners_of(sheet)
-        back = np.linalg.lstsq(np.insert(in_picture, 2, 1, axis=1), on_sheet, rcond=None)[0]
-        due, seen = (corners.reshape(-1, 4, 2) for corners in corners_of(others))
-        seen = seen @ back[:2] + back[2]
-        miss = np.linalg.norm(seen.mean(axis=1) - due.mean(axis=1), axis=1)
-        reach = np.linalg.norm(due.mean(axis=1)[:, None] - on_sheet, axis=2).min(axis=1)
-        diagonals = [corners[:, 2] - corners[:, 0] for corners in (seen, due)]
-        alike = np.linalg.norm(diagonals[0] - diagonals[1], axis=1) < 0.8 * np.linalg.norm(
-            diagonals[1], axis=1
+        (due, seen), (held, shown) = (
+            [corners.reshape(-1, 4, 2) for corners in corners_of(group)] for group in (others, sheet)
         )
+        # The markers' own edges give the axes: a strip's course would mislead on curled paper.
+        back = np.linalg.pinv(_axes(shown).mean(axis=0))
+        steps = due.mean(axis=1)[:, None] - held.mean(axis=1)
+        nearest = np.linalg.norm(steps, axis=2).argmin(axis=1)
+        step = steps[np.arange(len(others)), nearest]
+        reach = np.linalg.norm(step, axis=1)
+        miss = np.linalg.norm((seen.mean(axis=1) - shown.mean(axis=1)[nearest]) @ back - step, axis=1)
+        alike = np.abs(_axes(seen) @ back - np.eye(2)).max(axis=(1, 2)) < MAX_UNLIKE
         fits = alike & (miss < SLACK * reach)
         if not fits.any():
             return sheet
         sheet.append(others[int(np.where(fits, miss + 0.3 * reach, np.inf).argmin())])
+
+
+def _axes(quads: Points) -> Points:
+    """(markers, 2, 2): the pixels that a millimetre to the right, and one down, amount to."""
+    right = quads[:, 1] - quads[:, 0] + quads[:, 2] - quads[:, 3]
+    down = quads[:, 3] - quads[:, 0] + quads[:, 2] - quads[:, 1]
+    return np.stack([right, down], axis=1) / (2 * MARKER_SIDE)

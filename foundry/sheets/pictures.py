@@ -1,10 +1,11 @@
 """A file's bytes as grey pictures. Its type comes from the bytes, and no metadata leaves here."""
 
 import io
+import math
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,7 +13,7 @@ import numpy as np
 import pillow_heif
 import pypdfium2
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from foundry.sample import SIDE, Doubt, Source
 from foundry.sheets import storage
@@ -23,8 +24,10 @@ Grey = NDArray[np.uint8]
 
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "AVIF", "HEIF")
 SIGNATURES = (b"\xff\xd8", b"\x89PNG", b"RIFF", b"II*\0", b"MM\0*", b"GIF8")
-ENOUGH_SIDE = 3400  # pixels; a picture is shrunk by a whole factor while its longer side stays above this
+ENOUGH_PIXELS = 8_500_000  # a picture is shrunk by a whole factor while it keeps this many
+LONGEST_SIDE = 16_000
 PDF_SIDE = 3508  # A4 at 300 dpi
+_UPRIGHT = dict(zip(range(2, 9), map(Image.Transpose, (0, 3, 1, 5, 4, 6, 2)), strict=True))  # by EXIF tag
 _PDFIUM_LOCK = threading.RLock()  # PDFium is not thread-safe
 
 
@@ -95,11 +98,17 @@ def _decode(data: bytes, frame: int) -> Grey:
     with _opened(data) as image:
         if frame:
             image.seek(frame)
-        factor = max(1, max(image.size) // ENOUGH_SIDE)
+        factor = _reduction(image)
         image.draft("L", (max(1, image.width // factor), max(1, image.height // factor)))
-        ImageOps.exif_transpose(image, in_place=True)
-        grey = _grey(image)
-        return np.asarray(grey.reduce(max(1, max(grey.size) // ENOUGH_SIDE)))
+        image.load()
+        grey = _grey(image).reduce(_reduction(image))
+        with suppress(Exception):  # broken metadata is no reason to lose the picture
+            grey = grey.transpose(_UPRIGHT[image.getexif()[ExifTags.Base.Orientation]])
+        return np.asarray(grey)
+
+
+def _reduction(image: Image.Image) -> int:
+    return max(math.isqrt(image.width * image.height // ENOUGH_PIXELS), max(image.size) // LONGEST_SIDE + 1)
 
 
 def _grey(image: Image.Image) -> Image.Image:
@@ -112,7 +121,8 @@ def _grey(image: Image.Image) -> Image.Image:
         return image.getchannel("L")
     if not image.has_transparency_data:
         return image.convert("L")
-    grey, alpha = (image if image.mode in ("LA", "RGBA") else image.convert("RGBA")).convert("LA").split()
+    image = image if image.mode in ("LA", "RGBA") else image.convert("RGBA")
+    grey, alpha = image.convert("L"), image.getchannel("A")
     # Light ink on nothing was meant for a dark ground.
     shown = np.array(grey.histogram(alpha))
     light_ink = shown[:160].sum() < 0.01 * shown.sum() and shown.sum() < 0.5 * grey.width * grey.height
@@ -134,6 +144,8 @@ def _pdf(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
 
 
 def _pdf_pages(data: bytes) -> list[Picture]:
+    if b"%%EOF" not in data[-(2**16) :].rstrip(b"\0\r\n ")[-1024:]:
+        raise Refusal("damaged_file")  # PDFium would show what is left, without the ink that came last
     with _pdf(data) as document:
         count = len(document)
     if count > MAX_PAGES:

@@ -5,23 +5,17 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
-import cv2
-import numpy as np
-
 from foundry.errors import HandfontError
 from foundry.sample import Sample
 from foundry.sheets import archives, limits
 from foundry.sheets.cells import read_cells
 from foundry.sheets.characters import named_character, require_writable
-from foundry.sheets.markers import Marker, find_markers, group_by_sheet
+from foundry.sheets.diagnosis import why_no_sheet
 from foundry.sheets.pictures import Grey, Picture, open_pictures
 from foundry.sheets.problems import Refusal
-from foundry.sheets.register import register
+from foundry.sheets.register import MIN_SHEET_SIDE, Sheet, find_sheets
 from foundry.sheets.single import read_single
 
-SEARCH_SIDES = (2000, 4000, 900)  # at which markers are sought, in turn: as usual, far away, out of focus
-MIN_SHEET_SIDE = 600  # pixels; a smaller picture cannot show a sheet's markers
-SOFT_PICTURE = 0.0022  # one sigma of the sharpest edges, in picture lengths, at which markers are lost
 _WHOLE_FILE = {"too_many_files", "zip_too_large"}
 
 
@@ -121,18 +115,19 @@ def _read(item: _Item) -> list[Reading]:
     picture = item.content
     if isinstance(picture, Refusal):
         return [_refused(item.name, picture)]
-    name = f"{item.name} (page {picture.number})" if picture.number else item.name
+    name = f"{item.name} (picture {picture.number})" if picture.number else item.name
     named = None if picture.number else named_character(item.name)
     char = named[0] if named else picture.stored[0] if picture.stored else ""
     try:
         grey = picture.load()
         # A name such as 1.jpg may mean a page as well as a character: the markers decide.
-        sheets = _read_sheets(name, grey, SEARCH_SIDES[:1] if char and not char.isascii() else SEARCH_SIDES)
-        if sheets:
-            return sheets
-        if len(char) == 1:
-            return [_single(name, char, picture, grey)]
-        raise Refusal(_why_no_sheet(grey))
+        if sheets := find_sheets(grey, thorough=char.isascii()):
+            return [_read_sheet(name, grey, sheet) for sheet in sheets]
+        if len(char) != 1:
+            raise Refusal(why_no_sheet(grey))
+        if char.isascii() and max(grey.shape) >= MIN_SHEET_SIDE and why_no_sheet(grey) != "not_a_sheet":
+            raise Refusal(why_no_sheet(grey))
+        return [_single(name, char, picture, grey)]
     except Refusal as refusal:
         return [_refused(name, refusal)]
 
@@ -153,60 +148,15 @@ def _single(name: str, char: str, picture: Picture, grey: Grey) -> Reading:
     return Reading(name, samples=(Sample(char, 255 - grey, source, doubt),), reviewed=not renamed)
 
 
-def _read_sheets(name: str, grey: Grey, sides: tuple[int, ...]) -> list[Reading]:
-    """Searches at each size in turn until every sheet that shows is read, and gives the best attempt."""
-    if max(grey.shape) < MIN_SHEET_SIDE:
-        return []
-    best: list[Reading] = []
-    for side in dict.fromkeys(min(side, max(grey.shape)) for side in sides):
-        groups = [group for group in group_by_sheet(find_markers(grey, side)) if len(group) >= 3]
-        readings = [_read_sheet(name, grey, group) for group in groups]
-        if not best or sum(bool(r.page) for r in readings) > sum(bool(r.page) for r in best):
-            best = readings
-        if best and all(reading.page for reading in best):
-            break
-    return sorted(best, key=lambda reading: reading.page or 0)
-
-
-def _read_sheet(name: str, grey: Grey, markers: list[Marker]) -> Reading:
+def _read_sheet(name: str, grey: Grey, sheet: Sheet | Refusal) -> Reading:
+    if isinstance(sheet, Refusal):
+        return _refused(name, sheet)
     try:
-        sheet = register(grey, markers)
         samples, empty = read_cells(grey, sheet)
     except Refusal as refusal:
         return _refused(name, refusal)
     problem = None if samples else Refusal("blank_sheet").about(name)
     return Reading(name, sheet.code.page, tuple(samples), empty, problem, sheet.code.pages)
-
-
-def _why_no_sheet(grey: Grey) -> str:
-    """A sheet that is far too small or blurred shows no markers, so judge the picture as a whole."""
-    if min(grey.shape) < 32:
-        return "too_small"
-    factor = min(1.0, 1000 / max(grey.shape))
-    small = cv2.resize(grey, None, fx=factor, fy=max(factor, 2 / len(grey)), interpolation=cv2.INTER_AREA)
-    fine, wide = (
-        np.percentile(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8)), 99.8)
-        for side in (3, 21)
-    )
-    if wide < 30:
-        return "not_a_sheet"
-    if max(grey.shape) < 1000:
-        like_paper = 1.2 < max(grey.shape) / min(grey.shape) < 1.9
-        return "too_small" if like_paper and _has_strips(grey) else "not_a_sheet"
-    blur = 2 * wide / (np.sqrt(2 * np.pi) * max(fine, 1)) / 1000
-    return "too_blurred" if blur > SOFT_PICTURE else "not_a_sheet"
-
-
-def _has_strips(grey: Grey) -> bool:
-    """Whether two long dark bars show, as a sheet's strips do from afar."""
-    side = max(3, max(grey.shape) // 40)
-    soft = cv2.blur(grey, (side // 2 + 1, side // 2 + 1))
-    paper = cv2.morphologyEx(soft, cv2.MORPH_CLOSE, np.ones((3 * side, 3 * side), np.uint8))
-    bars = cv2.morphologyEx(
-        (soft < 0.78 * paper).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((side // 2 + 1,) * 2)
-    )
-    sizes = [cv2.minAreaRect(line)[1] for line in cv2.findContours(bars, cv2.RETR_EXTERNAL, 2)[0]]
-    return sum(max(size) > 0.3 * min(grey.shape) and max(size) > 6 * min(size) for size in sizes) == 2
 
 
 def _reviewed(readings: list[Reading]) -> list[Reading]:

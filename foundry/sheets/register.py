@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 from foundry.sheets import geometry
 from foundry.sheets.code import PageCode, decode
 from foundry.sheets.geometry import GRID, MARKER_SIDE, MARKERS_A_STRIP, Points, Rect
-from foundry.sheets.markers import Marker, corners_of
+from foundry.sheets.markers import Marker, corners_of, find_markers, group_by_sheet
 from foundry.sheets.problems import Refusal
 from foundry.sheets.warp import Warp
 
+SEARCH_SIDES = (2000, 4000, 900)  # pixels at which markers are sought: as usual, far away, out of focus
+MIN_SHEET_SIDE = 600  # pixels; a smaller picture cannot show a sheet's markers
 MIN_RESOLUTION = 3.2  # pixels a millimetre; below it a fine pen's strokes run together
 SCALE = 5.0  # pixels a millimetre at which the code and the anchors are read
 SEARCHES_MM = (3.0, 3.0, 2.5, 1.5)  # around each anchor, in turn; wider would reach the prompts
@@ -23,18 +25,47 @@ SOFT_EDGE_MM = 0.28  # markers more blurred than this explain a code that cannot
 
 @dataclass(frozen=True)
 class Sheet:
+    """`blur` is one sigma of the printed edges, in millimetres."""
+
     code: PageCode
     warp: Warp
+    blur: float
 
 
-def register(grey: NDArray[np.uint8], markers: list[Marker]) -> Sheet:
+def find_sheets(grey: NDArray[np.uint8], thorough: bool = True) -> list[Sheet | Refusal]:
+    """Each sheet that shows in a picture, by page number, or why it cannot be read.
+
+    A `thorough` search goes on at other sizes until every sheet is read, and gives its best attempt.
+    """
+    if max(grey.shape) < MIN_SHEET_SIDE:
+        return []
+    best: list[Sheet | Refusal] = []
+    most = -1
+    for side in dict.fromkeys(min(side, max(grey.shape)) for side in SEARCH_SIDES):
+        sheets, failures = [], []
+        for markers in group_by_sheet(find_markers(grey, side)):
+            try:
+                sheets.append(_register(grey, markers))
+            except Refusal as refusal:
+                failures.append((len(markers), refusal))
+        # Beside a whole sheet, one strip or less is the edge of another on the same table.
+        refusals = [why for markers, why in failures if markers > MARKERS_A_STRIP or not sheets]
+        if (sheets or refusals) and len(sheets) > most:
+            sheets.sort(key=lambda sheet: sheet.code.page)
+            best, most = [*sheets, *(refusals if sheets else refusals[:1])], len(sheets)
+        if (sheets and not failures) or not (thorough or best):
+            break
+    return best
+
+
+def _register(grey: NDArray[np.uint8], markers: list[Marker]) -> Sheet:
     on_sheet, in_picture = corners_of(markers)
     quads = in_picture.reshape(-1, 4, 2)
     resolution = np.median(np.linalg.norm(quads - np.roll(quads, 1, axis=1), axis=2)) / MARKER_SIDE
     if resolution < MIN_RESOLUTION:
         raise Refusal("too_small")
-    blurred = np.median([_blur(grey, marker) for marker in markers]) > SOFT_EDGE_MM
-    cause = "too_blurred" if blurred else "partial_sheet"
+    blurs = [_blur(grey, marker) for marker in markers]
+    cause = "too_blurred" if np.quantile(blurs, 0.8) > SOFT_EDGE_MM else "partial_sheet"
     if len({marker.number // MARKERS_A_STRIP for marker in markers}) < 2:
         raise Refusal(cause)
     try:
@@ -47,7 +78,7 @@ def register(grey: NDArray[np.uint8], markers: list[Marker]) -> Sheet:
         raise Refusal(cause) from error
     if len(warp.knots) - len(on_sheet) < MIN_ANCHORS * len(geometry.anchors()):
         raise Refusal(cause, code.page)
-    return Sheet(code, warp)
+    return Sheet(code, warp, float(np.median(blurs)))
 
 
 def _blur(grey: NDArray[np.uint8], marker: Marker) -> float:
@@ -65,16 +96,18 @@ def _blur(grey: NDArray[np.uint8], marker: Marker) -> float:
 def _read_code(grey: NDArray[np.uint8], warp: Warp) -> PageCode | None:
     centres = geometry.module_centres().reshape(2, -1, 8, 2)
     areas = [Rect(0, top, geometry.FRAME_WIDTH, top + MARKER_SIDE).grown(1) for top in geometry.STRIP_TOPS]
-    strips = [cv2.blur(warp.flatten(grey, area, 2 * SCALE), (5, 5)) for area in areas]
+    strips = [warp.flatten(grey, area, 2 * SCALE).astype(np.float32) for area in areas]
+    # A module's middle, less some of what its neighbours blur into it.
+    strips = [(cv2.blur(strip, (5, 5)) - 0.45 * cv2.blur(strip, (19, 19))) for strip in strips]
     # Curl can carry the middle of a block a little off the line between its markers.
     shifts = [(x, y) for y in (0, -0.3, 0.3, -0.6, 0.6) for x in (0, -0.25, 0.25, -0.5, 0.5)]
     blocks = []
     for strip, area, middles in zip(strips, areas, centres, strict=True):
         places = ((middles + np.array(shifts)[:, None, None] - area[:2]) * 2 * SCALE).astype(int)
-        levels = np.log(strip[places[..., 1], places[..., 0]] + np.float32(40))
+        levels = strip[places[..., 1], places[..., 0]]
         for block in np.split(levels, MARKERS_A_STRIP - 1, axis=1):
             # The shift that hits the modules' middles gives the most contrast.
-            best = np.exp(block[block.std(axis=(1, 2)).argmax()])
+            best = block[block.std(axis=(1, 2)).argmax()]
             window = np.ones((5, 15), np.uint8)
             blocks.append(best < (cv2.erode(best, window) + cv2.dilate(best, window)) / 2)
     return decode(np.concatenate(blocks))

@@ -46,6 +46,8 @@ def _dark_on_light(grey: Grey) -> Grey:
     """Ink is the tone that lies further from the ground, which is what most of the edge shows."""
     low, ground, high = np.percentile(cv2.blur(grey, (3, 3)), [0.05, 50, 99.95])
     edge = np.median(np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]]))
+    if min(ground, edge) > 200:
+        return grey
     if min(grey.shape) > 20:
         # Against the local median, uneven light is not mistaken for ink.
         detail = grey.astype(np.int16) - cv2.medianBlur(grey, 51)

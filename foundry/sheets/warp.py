@@ -1,5 +1,6 @@
 """The map from a sheet's millimetres to a picture's pixels, for paper that need not lie flat."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,6 +12,7 @@ from foundry.sheets.geometry import Points, Rect
 
 STIFFNESS = 2e-4  # of the spline: more ignores noise in the points, less follows a sharp crease
 NODE_MM = 4.0  # between the points at which `flatten` evaluates the map
+BAND_NODES = 8
 _UNIT = 100.0  # millimetres; keeps the spline's system well conditioned
 
 
@@ -37,16 +39,18 @@ class Warp:
         system[:count] = _basis(on_sheet, on_sheet)
         system[count:, :count] = system[:count, count:].T
         system[:count, :count] += STIFFNESS * np.eye(count)
-        inverse = np.linalg.inv(system)
+        # OpenCV's own solver: NumPy's starts threads, which cost more than a system this small.
+        solvable, inverse = cv2.invert(system)
+        if not solvable:
+            raise np.linalg.LinAlgError("the points do not span a sheet")
         weights = inverse[:, :count] @ bends
         surprise = np.hypot(*weights[:count].T) / np.abs(np.diag(inverse)[:count])
         return cls(homography.astype(np.float64), on_sheet, weights, surprise)
 
     def __call__(self, on_sheet: Points) -> Points:
         flat = on_sheet.reshape(-1, 2)
-        return _project(self.homography, flat + _basis(flat, self.knots) @ self.weights).reshape(
-            on_sheet.shape
-        )
+        bent = flat + np.einsum("pk,kd->pd", _basis(flat, self.knots), self.weights)
+        return _project(self.homography, bent).reshape(on_sheet.shape)
 
     def flatten(
         self, grey: NDArray[np.uint8], area: Rect, scale: float, smooth: bool = False
@@ -57,10 +61,17 @@ class Warp:
         # One node more on each side, since `resize` does not extrapolate.
         x, y = ((np.arange(-1, size // step + 2) + 0.5) * step / scale for size in (width, height))
         nodes = self(np.stack(np.meshgrid(area.left + x, area.top + y), axis=-1)).clip(-3e4, 3e4)
-        places = cv2.resize(nodes.astype(np.float32), None, fx=step, fy=step, interpolation=cv2.INTER_LINEAR)
-        places = places[step : step + height, step : step + width]
         method = cv2.INTER_CUBIC if smooth else cv2.INTER_LINEAR
-        return np.asarray(cv2.remap(grey, places, None, method, borderMode=cv2.BORDER_REPLICATE))  # type: ignore[call-overload]
+        flat = np.empty((height, width), np.uint8)
+        # In bands, since the whole page's map would take eight times the memory of the page.
+        for row in range(0, math.ceil(height / step), BAND_NODES):
+            band = flat[row * step : (row + BAND_NODES) * step]
+            map_x, map_y = (
+                cv2.resize(axis, None, fx=step, fy=step)[step : step + len(band), step : step + width]
+                for axis in cv2.split(nodes[row : row + BAND_NODES + 2].astype(np.float32))
+            )
+            band[:] = cv2.remap(grey, map_x, map_y, method, borderMode=cv2.BORDER_REPLICATE)
+        return flat
 
 
 def _project(homography: NDArray[np.floating], points: Points) -> Points:

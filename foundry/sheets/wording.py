@@ -2,14 +2,16 @@
 
 TITLE = "手写字稿"
 INSTRUCTIONS = (
-    "用同一支深色笔，照平常的样子，把每格左上方的字写在格内。写错了就涂掉，以后再补。拍照时放平纸张，拍全上下两条黑色码。",
-    "With one dark pen, write each character in the box below it, as you usually do. Scribble out mistakes. "
-    "Photograph the whole page, flat.",
+    "用同一支深色笔，照平常的样子，把每格左上方的字写在格内。写错了就涂掉，以后再补。"
+    "拍照时放平纸张，拍全上下两条黑色码。",
+    "With one dark pen, write each character in the box below it, as you usually do. "
+    "Scribble out mistakes. Photograph the whole page, flat.",
 )
 LICENCE = (
-    "许可：字体用到文鼎楷体的笔画数据。自己用没有限制；若把字体文件给别人，须附上文鼎公众授权书和修改说明，并允许他人自由复制、修改。",
-    "Licence: your font builds on Arphic's stroke data. Use it as you like. If you pass the font file on, it must carry "
-    "the Arphic Public License",
+    "许可：字体用到文鼎楷体的笔画数据。自己用没有限制；"
+    "若把字体文件给别人，须附上文鼎公众授权书和修改说明，并允许他人自由复制、修改。",
+    "Licence: your font builds on Arphic's stroke data. Use it as you like. "
+    "If you pass the font file on, it must carry the Arphic Public License",
     "and a notice of change (both are inside it), and stay freely available for anyone to copy and change.",
 )
 ADVICE = (
@@ -22,19 +24,19 @@ ADVICE_FOR_OWN_LIST = (
 )
 
 _NAMES = {
-    "，": "逗号 comma", "。": "句号 full stop", "、": "顿号 pause", "；": "中文 Chinese", "：": "中文 Chinese",
-    "？": "中文 Chinese", "！": "中文 Chinese", "（": "中文 Chinese", "）": "中文 Chinese",
-    "～": "中文 Chinese", "“": "前引号 opening", "”": "后引号 closing", "‘": "前引号 opening",
-    "’": "后引号 closing", "—": "破折号 dash", "…": "三个点 3 dots", "·": "间隔号 mid dot",
-    "￥": "人民币 yuan", "-": "连字符 hyphen", "_": "下划线 low line", "|": "竖线 bar", "`": "反引号 backtick",
-    "'": "直引号 straight", '"': "直引号 straight",
+    "，": "逗号 comma", "。": "句号 full stop", "、": "顿号 pause", "—": "破折号 dash",
+    "…": "三个点 3 dots", "·": "间隔号 mid dot", "￥": "人民币 yuan", "-": "连字符 hyphen",
+    "_": "下划线 low line", "|": "竖线 bar", "`": "反引号 backtick",
+    **dict.fromkeys("“‘", "前引号 opening"),
+    **dict.fromkeys("”’", "后引号 closing"),
+    **dict.fromkeys("'\"", "直引号 straight"),
+    **dict.fromkeys("；：？！（）～", "中文 Chinese"),
+    **dict.fromkeys(".,:;!?()~", "英文 Latin"),
 }  # fmt: skip
 
 
 def sign_name(char: str) -> str:
     """A Chinese and an English word beside a sign that could be taken for another, such as 0, O and o."""
-    if char in _NAMES or not char.isascii():
-        return _NAMES.get(char, "")
-    if char.isalnum():
+    if char.isascii() and char.isalnum():
         return "数字 digit" if char.isdigit() else "大写 capital" if char.isupper() else "小写 small"
-    return "英文 Latin" if char in ".,:;!?()~" else ""
+    return _NAMES.get(char, "")
