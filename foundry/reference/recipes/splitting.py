@@ -20,9 +20,11 @@ from foundry.reference.strokes import has_strokes, stroke_count
 UNKNOWN = 0.16  # for a component that there is no model to compare with
 HOPED = 0.1  # for the same, before its own components have been tried
 SHORTLIST = 4  # splits whose components are tried in turn; the time grows as a power of this
-MISCOUNT = 0.14  # for a component with more or fewer strokes than expected
+MISCOUNT = 0.2  # for a component with more or fewer strokes than expected
 MISPLACED = 0.5  # for a pair that lies the wrong way round
 WORST_SPLIT = 0.3  # more leaves fewer characters whole, and lets in more nonsense
+
+SAME = {"卄": "艹"}  # two names for one shape, besides those that cjk-decomp marks as such
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ def parse_rules(text: str) -> dict[str, Rule]:
 class Splitter:
     def __init__(self, rules: dict[str, Rule]) -> None:
         same = {r.components[0]: n for n, r in rules.items() if r.layout == "me" and has_strokes(n)}
-        self._same = {name: other for name, other in same.items() if not has_strokes(name)}
+        self._same = {name: other for name, other in same.items() if not has_strokes(name)} | SAME
         self._rules = {name: self._spell_out(rule) for name, rule in rules.items()}
         self.count = cache(self._count)
         self.whole = cache(self._whole)
@@ -57,6 +59,8 @@ class Splitter:
         if has_strokes(name):
             return stroke_count(name)
         rule = self._rules.get(name, Rule("c", ()))
+        if rule.layout[1:].isdigit():
+            return int(rule.layout[1:])
         mirrored = rule.layout.startswith("rref")
         return max(sum(map(self.count, rule.components)), 1) * (2 if mirrored else 1)
 
@@ -74,7 +78,8 @@ class Splitter:
         if len(own) == self.count(name) and has_strokes(name):
             order, cost = match(self._model(name), normalise(strokes[list(own)]))
             return cost, _moved(self.whole(name), tuple(own[i] for i in order)) if deep else Part(name, own)
-        miscount = MISCOUNT * abs(len(own) - self.count(name)) ** 0.5
+        price = MISCOUNT if has_strokes(name) else MISCOUNT / 3  # a count summed from components is often off
+        miscount = price * abs(len(own) - self.count(name)) ** 0.5
         if not deep:
             return HOPED + miscount, Part(name, own)
         cost, children = self._split(name, strokes, own)
