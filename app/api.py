@@ -12,6 +12,7 @@ from starlette.staticfiles import StaticFiles
 from app.access import Access
 from app.guard import Guard
 from app.metrics import Metrics, Observer
+from app.polls import Polls
 from app.problems import Problem, documented, handle_errors
 from app.routes import hands, jobs, samples, service, sheets
 from app.service import VERSION, Service
@@ -37,7 +38,7 @@ def create_app(store: Store) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         with closing(open_dispatcher(store)) as dispatcher, closing(Readers(store.settings)) as readers:
-            app.state.service = Service(store, access, metrics, dispatcher, readers)
+            app.state.service = Service(store, access, metrics, dispatcher, readers, Polls(store))
             yield
 
     app = Api(

@@ -1,5 +1,6 @@
 """What the routes share, and how they ask for it."""
 
+import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib.metadata import version
@@ -11,10 +12,13 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from app.access import Access
 from app.metrics import Metrics
+from app.polls import Polls
 from foundry.errors import HandfontError
-from store import hands, jobs
+from store import hands
+from store.jobs import Watched
 from store.store import Store
 from store.tables import Hand, Job
+from worker import decoding
 from worker.dispatch import Dispatcher
 from worker.readers import Readers
 
@@ -32,7 +36,10 @@ class Service:
     metrics: Metrics
     dispatcher: Dispatcher
     readers: Readers
+    polls: Polls
     _turns: CapacityLimiter = field(init=False)
+    _templates: dict[str, bytes] = field(default_factory=dict)
+    _one_template: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def __post_init__(self) -> None:
         self._turns = CapacityLimiter(self.store.settings.readers)
@@ -48,6 +55,15 @@ class Service:
     async def in_reader(self, function: Callable[..., T], *arguments: Any) -> T:
         self.require_short_line()
         return await self.in_turn(self.readers.call, function, *arguments)
+
+    async def template(self, characters: str, paper: str) -> bytes:
+        """Anyone may ask, so the standard sheets are made once, and other sheets take one reader at most."""
+        if characters:
+            async with self._one_template:
+                return await self.in_reader(decoding.template_pdf, characters, paper)
+        if paper not in self._templates:
+            self._templates[paper] = await self.in_reader(decoding.template_pdf, None, paper)
+        return self._templates[paper]
 
 
 async def _service(request: Request) -> Service:
@@ -91,8 +107,12 @@ def _hand(service: TheService, token: Token, hand_id: Id) -> Hand:
     return hands.find(service.store, hand_id, token)
 
 
-def _job(service: TheService, token: Token, job_id: Id) -> Job:
-    return jobs.find(service.store, job_id, token)
+async def watched_job(service: TheService, token: Token, job_id: Id) -> Watched:
+    return await service.polls.find(job_id, token)
+
+
+async def _job(watched: Annotated[Watched, Depends(watched_job)]) -> Job:
+    return watched.job
 
 
 MyHand = Annotated[Hand, Depends(_hand)]

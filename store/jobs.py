@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import median
 from typing import Any
@@ -11,7 +11,7 @@ from sqlalchemy import bindparam, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from store import erasures, hands, samples
-from store.errors import NotFound, StoreError
+from store.errors import StoreError
 from store.files import attempt_folder, job_folder
 from store.store import Store
 from store.tables import ACTIVE, Hand, Job, Now
@@ -19,14 +19,26 @@ from store.tables import ACTIVE, Hand, Job, Now
 FIRST_GUESS_SECONDS = 120.0  # for a build, until one has been timed
 TIMED_JOBS = 9  # how many recent builds say how long the next will take
 
-# Built once: every poll runs it.
-_OWNED = select(Job).join(Hand).where(Job.id == bindparam("id"), Hand.token_hash == bindparam("token_hash"))
+# Built once, because polls run them.
+_WITH_OWNER = select(Job, Hand.token_hash).join(Hand)
+_BY_IDS = _WITH_OWNER.where(Job.id.in_(bindparam("ids", expanding=True)))
+_UNFINISHED = select(Job.id, Job.state, Job.eta_seconds).where(Job.state.in_(ACTIVE)).order_by(Job.created_at)
+_RECENT_TIMES = (
+    select(Job.finished_at - Job.started_at)
+    .where(Job.state == "succeeded")
+    .order_by(Job.created_at.desc())
+    .limit(TIMED_JOBS)
+)
 
 
 @dataclass(frozen=True)
-class Place:
-    position: int  # 1 is next
-    eta_seconds: float
+class Watched:
+    """A job with its owner and its prospects."""
+
+    job: Job
+    token_hash: str
+    queue_position: int | None  # 1 is next
+    eta_seconds: float | None
 
 
 @dataclass(frozen=True)
@@ -63,40 +75,47 @@ def _require_place(store: Store, session: Session, hand_id: str) -> None:
     states = list(session.scalars(select(Job.state).where(Job.hand_id == hand_id)))
     if sum(state in ACTIVE for state in states) >= (most := store.settings.hand_jobs):
         raise StoreError("too_many_jobs", f"A hand can have {most} unfinished jobs; wait, or cancel one.")
-    if _count(session, Job.state == "queued") >= store.settings.queued_jobs:
+    if (session.scalar(select(func.count()).where(Job.state == "queued")) or 0) >= store.settings.queued_jobs:
         raise StoreError("queue_full", "The queue is full; try again in a few minutes.")
 
 
-def find(store: Store, job_id: str, token: str) -> Job:
+def watch(store: Store, ids: set[str]) -> dict[str, Watched]:
+    """Those of the jobs that exist, by id. The caller checks whose they are."""
     with store.database.read() as session:
-        job = session.scalar(_OWNED, {"id": job_id, "token_hash": hands.hash_token(token)})
-    if job is None:
-        raise NotFound("job")
-    return job
+        rows = session.execute(_BY_IDS, {"ids": list(ids)}).all()
+        return {watched.job.id: watched for watched in _with_prospects(session, rows)}
 
 
-def of_hand(store: Store, hand_id: str) -> list[Job]:
+def of_hand(store: Store, hand_id: str) -> list[Watched]:
     """Newest first."""
     with store.database.read() as session:
-        return list(
-            session.scalars(select(Job).where(Job.hand_id == hand_id).order_by(Job.created_at.desc()))
-        )
+        query = _WITH_OWNER.where(Job.hand_id == hand_id).order_by(Job.created_at.desc())
+        return _with_prospects(session, session.execute(query).all())
 
 
-def place(store: Store, job: Job) -> Place:
-    """Where a queued job stands, taking the jobs that run now as the number of workers."""
-    with store.database.read() as session:
-        ahead = _count(session, Job.state == "queued", Job.created_at < job.created_at)
-        usual = usual_seconds(session)
-        running = session.scalars(select(Job.eta_seconds).where(Job.state == "running"))
-        free_in = sorted(eta or 0.0 for eta in running) or [0.0]
-    rounds, worker = divmod(ahead, len(free_in))
-    return Place(ahead + 1, free_in[worker] + (rounds + 1) * usual)
+def _with_prospects(session: Session, rows: Sequence[Any]) -> list[Watched]:
+    line = _line(session) if any(job.state == "queued" for job, _ in rows) else {}
+    return [
+        Watched(job, owner, *line.get(job.id, (1, None)))  # a worker may just have taken it
+        if job.state == "queued"
+        else Watched(job, owner, None, job.eta_seconds)
+        for job, owner in rows
+    ]
+
+
+def _line(session: Session) -> dict[str, tuple[int, float]]:
+    """Each queued job's position and time to go, taking the jobs that run now as the number of workers."""
+    unfinished, usual = session.execute(_UNFINISHED).all(), usual_seconds(session)
+    free_in = sorted(eta or 0.0 for _, state, eta in unfinished if state == "running") or [0.0]
+    queued = [job_id for job_id, state, _ in unfinished if state == "queued"]
+    return {
+        job_id: (ahead + 1, free_in[ahead % len(free_in)] + (ahead // len(free_in) + 1) * usual)
+        for ahead, job_id in enumerate(queued)
+    }
 
 
 def usual_seconds(session: Session) -> float:
-    recent = select(Job.finished_at - Job.started_at).where(Job.state == "succeeded")
-    times = session.scalars(recent.order_by(Job.created_at.desc()).limit(TIMED_JOBS))
+    times = session.scalars(_RECENT_TIMES)
     return median([seconds for seconds in times if seconds is not None] or [FIRST_GUESS_SECONDS])
 
 
@@ -142,7 +161,3 @@ def result(store: Store, job: Job, name: str) -> bytes:
         raise StoreError(
             "file_lost", f"Storage no longer has {name}; erase this job and start it again."
         ) from None
-
-
-def _count(session: Session, *conditions: Any) -> int:
-    return session.scalar(select(func.count()).select_from(Job).where(*conditions)) or 0

@@ -1,6 +1,8 @@
 """Run the web page and the API, with a worker inside unless a broker is set."""
 
 import argparse
+import gc
+import io
 import signal
 import socket
 from pathlib import Path
@@ -49,6 +51,7 @@ def run(args: argparse.Namespace) -> int:
     # After its clean stop uvicorn raises the signal again, at the handler that it found.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
+    gc.freeze()  # or each full collection walks all that was imported, while every request waits
     server.run([listener])
     return 0 if server.started else 1
 
@@ -64,8 +67,6 @@ def settings_for(args: argparse.Namespace) -> "Settings":
 
 def greeting(settings: "Settings", port: int, lan: bool) -> str:
     """The key is shown only for `--lan`: any other server's output may well be a log."""
-    import io
-
     import segno
 
     from app.access import ANY_ADDRESS, KEY_FILE, Access, home_addresses, page_address

@@ -78,7 +78,7 @@ def _describe(store: Store, hand: Hand) -> HandOut:
         doubtful=sorted(seen - written),
         needed=max(0, MIN_SAMPLES - len(written & set(full()))),
         pages=[_sheet_state(sheet.page, sheet.characters, written, seen) for sheet in standard_sheets()],
-        jobs=[describe_job(store, job) for job in jobs.of_hand(store, hand.id)],
+        jobs=[describe_job(watched) for watched in jobs.of_hand(store, hand.id)],
         created_at=moment(hand.created_at),
     )
 

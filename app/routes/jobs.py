@@ -4,16 +4,16 @@ import logging
 from dataclasses import asdict
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
-from foundry.readiness import require_enough
+from fastapi import APIRouter, Depends, Query, Response
 
 from app.downloads import attachment, documented_file
 from app.schemas import JobIn, JobOut, Reason, moment
-from app.service import VERSION, MyHand, MyJob, TheService
+from app.service import VERSION, MyHand, MyJob, TheService, watched_job
 from foundry.options import Options
+from foundry.readiness import require_enough
 from store import jobs
-from store.store import Store
-from store.tables import Job
+from store.errors import NotFound
+from store.jobs import Watched
 
 RESULTS = {
     "font.ttf": "font/ttf",
@@ -26,9 +26,8 @@ router = APIRouter(tags=["jobs"])
 log = logging.getLogger(__name__)
 
 
-def describe_job(store: Store, job: Job) -> JobOut:
-    place = jobs.place(store, job) if job.state == "queued" else None
-    eta = place.eta_seconds if place else job.eta_seconds
+def describe_job(watched: Watched) -> JobOut:
+    job, eta = watched.job, watched.eta_seconds
     return JobOut(
         id=job.id,
         hand=job.hand_id,
@@ -36,7 +35,7 @@ def describe_job(store: Store, job: Job) -> JobOut:
         stage=job.stage,
         progress=round(job.progress, 4),
         eta_seconds=None if eta is None else round(eta, 1),
-        queue_position=place.position if place else None,
+        queue_position=watched.queue_position,
         attempts=job.attempts,
         has_preview=job.has_preview,
         notices=job.notices,
@@ -57,12 +56,14 @@ def start_job(service: TheService, hand: MyHand, response: Response, body: JobIn
         log.info("job queued", extra={"job": job.id})
         service.dispatcher.announce(job.id)
     response.headers["Location"] = f"/v1/jobs/{job.id}"
-    return describe_job(service.store, job)
+    for watched in jobs.watch(service.store, {job.id}).values():
+        return describe_job(watched)
+    raise NotFound("hand")  # erased this instant
 
 
 @router.get("/v1/jobs/{job_id}")
-def read_job(service: TheService, job: MyJob) -> JobOut:
-    return describe_job(service.store, job)
+async def read_job(watched: Annotated[Watched, Depends(watched_job)]) -> JobOut:
+    return describe_job(watched)
 
 
 @router.delete("/v1/jobs/{job_id}", status_code=204)

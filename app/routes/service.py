@@ -16,7 +16,6 @@ from foundry.options import MIN_SAMPLES
 from foundry.progress import STAGES
 from foundry.sheets.geometry import Paper
 from store import jobs
-from worker import decoding
 
 router = APIRouter(tags=["service"])
 log = logging.getLogger(__name__)
@@ -37,7 +36,7 @@ async def read_template(
     paper: Paper = "a4",
     characters: Annotated[str, Query(description="Sheets for these, in place of the standard ones.")] = "",
 ) -> Response:
-    pdf = await service.in_reader(decoding.template_pdf, characters or None, paper)
+    pdf = await service.template(characters, paper)
     return Response(pdf, media_type="application/pdf", headers=attachment(f"handfont-sheets-{paper}", ".pdf"))
 
 

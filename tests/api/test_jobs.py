@@ -68,6 +68,15 @@ def test_starting_the_same_job_twice_gives_one_job(user):
     assert user.start("same") != job
 
 
+def test_polls_that_arrive_together_each_get_their_own_answer(client):
+    owners = [User(client).fill() for _ in range(2)]
+    jobs = [owner.start() for owner in owners]
+    pairs = [(owner, job) for owner in owners for job in jobs] * 10
+    with ThreadPoolExecutor(len(pairs)) as pool:
+        answers = list(pool.map(lambda pair: pair[0].ask("GET", pair[1]).json(), pairs))
+    assert [answer.get("hand") for answer in answers] == [owners[0].id, None, None, owners[1].id] * 10
+
+
 def test_queue_preview_and_cancelling(client, user, standin):
     first = user.fill().start(standin.hold("family"))
     state = user.wait(first, stage="glyphs", has_preview=True)

@@ -18,7 +18,7 @@ ERASERS = ("erase_hand", "cancel_job", "remove_sample")
 def test_schemathesis_finds_nothing(servers, tmp_path):
     """On PostgreSQL, which refuses text that SQLite takes."""
     standin = Standin(tmp_path)
-    unlimited = {f"HANDFONT_{kind}_PER_MINUTE": 10**6 for kind in ("COSTLY", "WRITES")}
+    unlimited = dict.fromkeys(("HANDFONT_COSTLY_PER_MINUTE", "HANDFONT_HAND_JOBS"), 10**6)
     with closing(Cluster(servers, tmp_path, standin.environment | unlimited)) as cluster:
         worker, api = cluster.add_worker(), cluster.add_api()
         user = User(api.client).fill()

@@ -22,5 +22,5 @@ def test_a_data_folder_of_the_first_release_opens_whole(tmp_path):
     assert hands.find(store, HAND, "not-a-secret").name == "第一版"
     ((row, png),) = samples.pictures(store, HAND, [samples.chosen(samples.of_hand(store, HAND))["一"].id])
     assert from_png(row.char, png, row.source).ink[128, 60:196].min() == 255
-    job = jobs.find(store, JOB, "not-a-secret")
+    job = jobs.watch(store, {JOB})[JOB].job
     assert jobs.result(store, job, "font.ttf") == b"font" and Options(**job.options).variants == 2

@@ -37,7 +37,7 @@ def test_attempts_are_capped_when_workers_keep_dying(store):
         let_time_pass(store)
     assert leases.claim(store, job.id) is None
     assert leases.fail_abandoned(store) == [(job.hand_id, job.id)]
-    assert jobs.of_hand(store, job.hand_id)[0].error_code == "worker_lost"
+    assert jobs.of_hand(store, job.hand_id)[0].job.error_code == "worker_lost"
     assert queue_job(store, job.hand_id).id != job.id
 
 
@@ -65,11 +65,11 @@ def test_an_erasure_outlasts_an_outage_and_a_late_writer(store, monkeypatch):
 
 
 def test_polling_and_claiming_never_scan_the_jobs_table(store):
-    hand, token = hands.create(store, "Test")
+    hand, _ = hands.create(store, "Test")
     queries = []
     event.listen(store.database.engine, "before_cursor_execute", lambda *call: queries.append(call[2:4]))
     job = queue_job(store, hand.id)
-    jobs.place(store, jobs.find(store, job.id, token))
+    assert jobs.watch(store, {job.id})[job.id].queue_position == 1
     leases.renew(store, leases.claim(store, leases.due(store)[0]))
     leases.fail_abandoned(store)
 
