@@ -14,7 +14,7 @@ from app.guard import Guard
 from app.metrics import Metrics, Observer
 from app.polls import Polls
 from app.problems import Problem, documented, handle_errors
-from app.routes import hands, jobs, samples, service, sheets
+from app.routes import hands, jobs, links, samples, service, sheets
 from app.service import VERSION, Service
 from store.store import Store
 from worker.dispatch import open_dispatcher
@@ -32,7 +32,8 @@ class Api(FastAPI):
         return document
 
 
-def create_app(store: Store) -> FastAPI:
+def create_app(store: Store, lan: bool = False) -> FastAPI:
+    """With `lan`, private links name this machine by its address on the home network."""
     access, metrics = Access.of(store.settings), Metrics()
 
     @asynccontextmanager
@@ -52,7 +53,8 @@ def create_app(store: Store) -> FastAPI:
         docs_url=None,  # both viewers load their code from another site
         redoc_url=None,
     )
-    for resource in (jobs, hands, sheets, samples, service):
+    app.state.lan = lan
+    for resource in (jobs, hands, links, sheets, samples, service):
         app.include_router(resource.router)
     for suffix, media_type in PAGE_TYPES.items():
         mimetypes.add_type(media_type, suffix)

@@ -119,6 +119,12 @@ class NewHandOut(BaseModel):
     token: str = Field(description="Shown only this once.")
 
 
+class LinkOut(BaseModel):
+    url: str
+    local: bool = Field(description="True if it works only on the server's own machine.")
+    qr_svg: str = Field(description="The link as a QR code.")
+
+
 class SheetStateOut(BaseModel):
     page: int
     state: SheetState

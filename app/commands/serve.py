@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
 
     settings = settings_for(args)
     start_logging(settings)
-    app = create_app(connect(settings))
+    app = create_app(connect(settings), args.lan)
     listener = _listen(settings.host, settings.port)
     print(greeting(settings, listener.getsockname()[1], args.lan), flush=True)
     config = uvicorn.Config(
