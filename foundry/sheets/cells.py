@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from foundry.sample import Doubt, Sample
 from foundry.sheets import geometry
-from foundry.sheets.ink import MIN_DARKNESS, Grey, framed, lift
+from foundry.sheets.ink import MIN_DARKNESS, Grey, blobs, framed, lift
 from foundry.sheets.printing import AREA, SCALE, handwriting, window
 from foundry.sheets.problems import Refusal
 from foundry.sheets.register import Sheet
@@ -45,7 +45,7 @@ def read_cells(grey: Grey, sheet: Sheet) -> tuple[list[Sample], str]:
     mask = cv2.threshold(
         cv2.blur(dark, (3, 3)), max(BLOB_LEVEL * pen, MIN_DARKNESS / 2), 1, cv2.THRESH_BINARY
     )[1]
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+    _, labels, stats, _ = blobs(mask)
     page = _Page(dark, seen, max(MIN_DARKNESS, FAINTEST_PEN * pen), sheet.blur * SCALE, labels, stats)
     samples, empty = [], ""
     for index, char in enumerate(characters):

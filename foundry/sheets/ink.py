@@ -5,6 +5,7 @@ Darkness is the share of the paper's light that is missing, from 0 to 255.
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from foundry.sample import SIDE
 
-Grey = NDArray[np.uint8]
+Grey = NDArray[Any]  # one channel, of bytes unless said; OpenCV does not declare which type it returns
 
 MIN_DARKNESS = 36  # of the palest pen; what shows through from the back of the paper stays below it
 FAINTEST_TAIL = 0.7  # of the pen's darkness: lower keeps paler tails, and widens blurred ones
@@ -20,6 +21,7 @@ SHARPENING = 0.7  # more keeps a blurred fine pen fine, and roughens the edges o
 CRISP = 1.2  # pixels of blur that need no sharpening, which would only bring up dust
 EDGE_GAIN = 1.5  # steepens the edge so that paper is 0 and a stroke's core is 255
 MAX_BLUR = 3.3  # one sigma of an edge, in sample pixels
+MIN_HANZI_AREA = 100  # pixels; less is a touch of the pen, not even 丶
 DUST_GAP = 36  # pixels of clear paper that make a speck dust rather than a dot
 
 
@@ -45,6 +47,11 @@ def close(grey: Grey, side: int) -> Grey:
     return np.asarray(cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((side | 1, side | 1), np.uint8)))
 
 
+def blobs(mask: Grey) -> tuple[int, Grey, Grey, Grey]:
+    """The count (with the ground as 0), labels, OpenCV's stats and centres of a mask's connected parts."""
+    return cv2.connectedComponentsWithStats(mask.view(np.uint8))
+
+
 def lift(dark: Grey, faintest: float, ideograph: bool, known_blur: float = 0.0) -> Writing | None:
     """The writing in one character's darkness, or None if nothing in it is darker than `faintest`.
 
@@ -68,19 +75,19 @@ def lift(dark: Grey, faintest: float, ideograph: bool, known_blur: float = 0.0) 
     outlines = cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
     width = 2 * int(solid.sum()) / max(sum(cv2.arcLength(line, True) for line in outlines), 4.0)
     kept = _without_dust(solid, cv2.GaussianBlur(sharp, (0, 0), 0.8) > 0.7 * pen, width, ideograph)
-    if not kept.any():
+    if kept.sum() < (MIN_HANZI_AREA if ideograph else 1):
         return None
     return Writing(
         ink * cv2.dilate(kept, np.ones((5, 5), np.uint8)) * (kept | (1 - solid)), width, worst_blur
     )
 
 
-def _pen(dark: NDArray[np.floating], faintest: float) -> float:
+def _pen(dark: Grey, faintest: float) -> float:
     """The darkness of a firm stroke's core."""
     return float(np.quantile(dark[dark > max(0.4 * dark.max(), 0.6 * faintest)], 0.8))
 
 
-def _blur(dark: NDArray[np.floating], pen: float) -> tuple[float, float]:
+def _blur(dark: Grey, pen: float) -> tuple[float, float]:
     """One sigma of the strokes' edges, from their slope: over all, and in the direction of any shake."""
     edge = np.abs(dark - pen / 2) < pen / 5
     across, down = (cv2.Sobel(dark, -1, dx, dy, scale=1 / 8)[edge] for dx, dy in ((1, 0), (0, 1)))
@@ -95,7 +102,7 @@ def _blur(dark: NDArray[np.floating], pen: float) -> tuple[float, float]:
 
 def _without_dust(solid: Grey, core: NDArray[np.bool_], width: float, ideograph: bool) -> Grey:
     """`solid` without blobs that are small and pale (no `core`), or small and far from the rest."""
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
+    count, labels, stats, _ = blobs(solid)
     dots = stats[:, cv2.CC_STAT_AREA] / min(width, 7.0) ** 2  # in touches of a fine pen
     firm = np.bincount(labels[core], minlength=count) > 0
     kept = np.where(firm, dots > (0.45 if ideograph else 0.3), dots > 4) & (stats[:, cv2.CC_STAT_AREA] >= 10)

@@ -64,7 +64,7 @@ def _latin_parts(char: str) -> tuple[str, str] | None:
     plain = unicodedata.normalize("NFKC", char) if "\uff00" <= char <= "\uffef" else char
     if _in_latin(plain):
         return plain, ""
-    *letter, mark = unicodedata.normalize("NFD", char)
+    *letter, mark = list(unicodedata.normalize("NFD", char))
     base = unicodedata.normalize("NFC", "".join(letter)).replace("i", "ı")
     return (base, _ACCENTS[mark]) if mark in _ACCENTS and len(base) == 1 and _in_latin(base) else None
 

@@ -7,20 +7,18 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pillow_heif
 import pypdfium2
-from numpy.typing import NDArray
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from foundry.sample import SIDE, Doubt, Source
 from foundry.sheets import storage
+from foundry.sheets.ink import Grey
 from foundry.sheets.limits import MAX_PAGES, MAX_PIXELS
 from foundry.sheets.problems import Refusal
-
-Grey = NDArray[np.uint8]
 
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "AVIF", "HEIF")
 SIGNATURES = (b"\xff\xd8", b"\x89PNG", b"RIFF", b"II*\0", b"MM\0*", b"GIF8")
@@ -52,15 +50,19 @@ def open_pictures(data: bytes) -> list[Picture]:
     return _pdf_pages(data) if is_pdf else _frames(data)
 
 
+@cache
+def _formats() -> list[str]:
+    Image.init()
+    pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+    # Pillow warns of large pictures below our own limit, and of odd metadata that we do not use.
+    warnings.filterwarnings("ignore", module=r"PIL\.")
+    return [name for name in FORMATS if name in Image.OPEN]
+
+
 @contextmanager
 def _opened(data: bytes) -> Iterator[Image.Image]:
-    if "HEIF" not in Image.OPEN:
-        Image.init()
-        pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
-        # Pillow warns of large pictures below our own limit, and of odd metadata that we do not use.
-        warnings.filterwarnings("ignore", module=r"PIL\.")
     try:
-        with Image.open(io.BytesIO(data), formats=[name for name in FORMATS if name in Image.OPEN]) as image:
+        with Image.open(io.BytesIO(data), formats=_formats()) as image:
             yield image
     except Refusal:
         raise

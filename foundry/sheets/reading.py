@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from foundry.errors import HandfontError
 from foundry.sample import Sample
@@ -11,7 +11,8 @@ from foundry.sheets import archives, limits
 from foundry.sheets.cells import read_cells
 from foundry.sheets.characters import named_character, require_writable
 from foundry.sheets.diagnosis import why_no_sheet
-from foundry.sheets.pictures import Grey, Picture, open_pictures
+from foundry.sheets.ink import Grey
+from foundry.sheets.pictures import Picture, open_pictures
 from foundry.sheets.problems import Refusal
 from foundry.sheets.register import MIN_SHEET_SIDE, Sheet, find_sheets
 from foundry.sheets.single import read_single

@@ -2,17 +2,21 @@
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from foundry.sample import Doubt, Sample
 from foundry.sheets.geometry import is_ideograph
-from foundry.sheets.ink import MIN_DARKNESS, Grey, close, darkness, framed, lift
+from foundry.sheets.ink import MIN_DARKNESS, Grey, blobs, close, darkness, framed, lift
 from foundry.sheets.problems import Refusal
 
 FRAME = 224  # pixels that the picture's longer side becomes: the box and a bit
 MIN_SIDE = 24
 RIM = 0.05  # of the frame; a blob centred this near the edge is a neighbour's stroke or a ruled line
-MAX_BLOBS = 60  # the most intricate hanzi has about thirty
-MAX_BUSY = 0.3  # share of the frame that is neither paper nor ink in a picture of something else
+# For a hanzi and for a sign: the most blobs, unclear share of the ground, and grey share of the whole.
+# A sign's are strict, since any photo may be called 1.jpg.
+MAX_BLOBS = {True: 45, False: 10}
+MAX_BUSY = {True: 0.22, False: 0.09}
+MAX_HALF_TONES = {True: 0.3, False: 0.15}
 
 
 def read_single(char: str, grey: Grey) -> Sample:
@@ -25,15 +29,26 @@ def read_single(char: str, grey: Grey) -> Sample:
     if writing is None:
         raise Refusal("blank_picture")
     solid = writing.ink[2:-2, 2:-2] >= 128
-    stray = (dark > 0.3 * np.median(dark[solid])) & ~cv2.dilate(
-        solid.astype(np.uint8), np.ones((9, 9))
-    ).astype(bool)
-    if cv2.connectedComponents(solid.astype(np.uint8))[0] > MAX_BLOBS or stray.mean() > MAX_BUSY:
+    if not _is_one_character(dark, solid, is_ideograph(char)):
         raise Refusal("not_a_character")
     doubt: Doubt | None = "blurred" if writing.blurred else None
     if is_ideograph(char) and _is_cut_off(solid):
         doubt = "cut_off"
     return Sample(char, framed(writing.ink, (width / 2 + 2, height / 2 + 2)), "picture", doubt)
+
+
+def _is_one_character(dark: Grey, solid: NDArray[np.bool_], ideograph: bool) -> bool:
+    mask = solid.astype(np.uint8)
+    ground = dark[cv2.dilate(mask, np.ones((9, 9), np.uint8)) == 0]
+    pen = np.median(dark[solid])
+    busy = np.count_nonzero(ground > 0.2 * pen) / max(ground.size, 1)
+    half_tones = np.mean((dark > 0.2 * pen) & (dark < 0.8 * pen))
+    pieces = blobs(solid)[0] - 1
+    return bool(
+        busy <= MAX_BUSY[ideograph]
+        and half_tones <= MAX_HALF_TONES[ideograph]
+        and pieces <= MAX_BLOBS[ideograph]
+    )
 
 
 def _resized(grey: Grey) -> Grey:
@@ -46,7 +61,7 @@ def _dark_on_light(grey: Grey) -> Grey:
     """Ink is the tone that lies further from the ground, which is what most of the edge shows."""
     low, ground, high = np.percentile(cv2.blur(grey, (3, 3)), [0.05, 50, 99.95])
     edge = np.median(np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]]))
-    if min(ground, edge) > 200:
+    if ground > 200:
         return grey
     if min(grey.shape) > 20:
         # Against the local median, uneven light is not mistaken for ink.
@@ -71,7 +86,7 @@ def _clear_rim(dark: Grey) -> None:
     """Takes out what only peeps in at the edge, and a frame drawn around the picture."""
     inner = dark[FRAME // 10 : -FRAME // 10, FRAME // 10 : -FRAME // 10]
     level = max(MIN_DARKNESS, 0.35 * float((inner if inner.size else dark).max()))
-    count, labels, stats, centres = cv2.connectedComponentsWithStats((dark > level).astype(np.uint8))
+    count, labels, stats, centres = blobs(dark > level)
     size = np.array(dark.shape[::-1])
     outer = (np.abs(centres + 0.5 - size / 2) > (0.5 - RIM) * size).any(axis=1)
     margin = np.ceil(2 * RIM * size).astype(int)
@@ -93,7 +108,7 @@ def _clear_rim(dark: Grey) -> None:
     dark[cv2.dilate((outer | frames)[labels].astype(np.uint8), np.ones((5, 5), np.uint8)) > body[labels]] = 0
 
 
-def _is_cut_off(solid: np.ndarray) -> bool:
+def _is_cut_off(solid: NDArray[np.bool_]) -> bool:
     """Several strokes run out at one edge, while the opposite one is clear. One alone is a long tail."""
     for turn in range(4):
         view = np.rot90(solid, turn)

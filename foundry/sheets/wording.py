@@ -16,7 +16,8 @@ LICENCE = (
 )
 ADVICE = (
     "写完前两页就能做出一套字体，写得越多越像你。空着的格子没有关系；重写的一页会替换原来的。",
-    "The first two pages already make a font, and each further page makes it more like you. Empty boxes do no harm.",
+    "The first two pages already make a font, and each further page makes it more like you. "
+    "Empty boxes do no harm.",
 )
 ADVICE_FOR_OWN_LIST = (
     "空着的格子没有关系；重写的一页会替换原来的。",
