@@ -1,0 +1,103 @@
+"""Make a font from photos, scans or pictures, without a server."""
+
+import argparse
+import json
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, get_args
+
+from app.terminal.files import FontFiles
+from foundry.options import MAX_VARIANTS, MAX_WEIGHT, MIN_WEIGHT, Charset, Device, Method, Options
+
+SHOWN = 40  # doubtful glyphs that are named on the screen; the report has them all
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "inputs",
+        nargs="+",
+        type=Path,
+        metavar="INPUT",
+        help="a photo, scan or PDF of sheets, a picture named like U+6C38.png, or a folder or ZIP of those",
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="OUT.ttf",
+        help="the font; OUT.woff2, OUT.specimen.png and OUT.report.json go beside it",
+    )
+
+    def option(name: str, meaning: str, **kind: Any) -> None:
+        default = getattr(Options, name)
+        parser.add_argument(f"--{name}", default=default, help=f"{meaning} (default: {default})", **kind)
+
+    option("name", "what font menus call it")
+    option("device", "where the networks run", choices=get_args(Device))
+    option("seed", "on the CPU, the same seed gives the same font", type=int, metavar="N")
+    option("method", "'paper' draws strokes as FontRL does, and reuses no ink", choices=get_args(Method))
+    option("charset", "6763 hanzi, or 9574 with traditional ones", choices=get_args(Charset))
+    option("variants", f"forms of each common character, 1 to {MAX_VARIANTS}", type=int, metavar="N")
+    option("weight", f"the pen's width against yours, {MIN_WEIGHT} to {MAX_WEIGHT}", type=float, metavar="W")
+    parser.add_argument(
+        "--accept",
+        action="append",
+        default=[],
+        metavar="CHARACTERS",
+        help="use your samples of these characters even though they look doubtful",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    options = Options(**{field.name: getattr(args, field.name) for field in fields(Options)})
+    make(args.inputs, args.output, options, " ".join(args.accept))
+    return 0
+
+
+def make(inputs: Sequence[Path], output: Path, options: Options, accept: str = "") -> None:
+    started = time.monotonic()
+    files = FontFiles(output)
+    files.require_writable()
+
+    from app.terminal.bars import Bars
+
+    with Bars(files.preview) as bars:
+        from foundry.device import choose_device
+        from foundry.readiness import require_enough
+        from foundry.sheets.characters import parse_characters
+        from foundry.sheets.inputs import read_paths, report, usable_samples
+
+        accepted = parse_characters(accept)
+        choose_device(options.device)  # a missing GPU is named before the reading, not after it
+        readings = read_paths(inputs)
+        bars.advance("reading", 1)
+        bars.notice("\n".join(report(readings, accepted)))
+        samples = usable_samples(readings, accepted)
+        require_enough(sample.char for sample in samples)
+
+        from foundry.pipeline import make_font
+
+        font = make_font(samples, options, bars)
+    files.write(font.ttf, font.woff2, font.specimen, json.dumps(font.report, ensure_ascii=False).encode())
+    print("\n".join(_summary(files, font.report, time.monotonic() - started)))
+
+
+def _summary(files: FontFiles, report: dict[str, Any], seconds: float) -> list[str]:
+    origins = Counter(entry["origin"] for entry in report["characters"].values())
+    lines = [
+        f"Wrote {files.ttf} in {seconds:.0f} s: {origins['written']} characters as you wrote them, "
+        f"{origins['assembled']} assembled from your parts and {origins['drawn']} drawn in your style.",
+        f"Look at {files.specimen}, and open the font to install it.",
+    ]
+    if doubtful := report["doubtful"]:
+        more = f" and {len(doubtful) - SHOWN} more in {files.report}" if len(doubtful) > SHOWN else ""
+        lines.append(f"Worth a second look: {doubtful[:SHOWN]}{more}")
+    if report["suggested"]:
+        lines.append(
+            f"Writing these would help most (`handfont template --characters`): {report['suggested']}"
+        )
+    return lines

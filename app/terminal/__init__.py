@@ -1,0 +1,1 @@
+"""What `handfont make` shows and writes."""

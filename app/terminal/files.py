@@ -1,0 +1,60 @@
+"""The files of one font. None of them is replaced until all are whole on the disk."""
+
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from foundry.errors import InputError
+
+
+class FontFiles:
+    def __init__(self, ttf: Path) -> None:
+        if ttf.suffix.lower() != ".ttf":
+            raise InputError(
+                "bad_output", f"{ttf} does not end in .ttf; give the font a name such as my.ttf."
+            )
+        self.ttf = ttf
+        self.woff2 = ttf.with_suffix(".woff2")
+        self.specimen = ttf.with_suffix(".specimen.png")
+        self.report = ttf.with_suffix(".report.json")
+        self.preview = ttf.with_suffix(".preview.png")
+
+    def require_writable(self) -> None:
+        """Fails now where `write` would fail after the long work. Leaves nothing behind."""
+        for path in (self.ttf, self.woff2, self.specimen, self.report):
+            with _named(path):
+                with tempfile.TemporaryFile(dir=next(folder for folder in path.parents if folder.exists())):
+                    pass
+                if path.exists():
+                    path.open("r+b").close()
+
+    def write(self, ttf: bytes, woff2: bytes, specimen: bytes, report: bytes) -> None:
+        contents = {self.ttf: ttf, self.woff2: woff2, self.specimen: specimen, self.report: report}
+        drafts = {path: path.with_name(f".handfont-{secrets.token_hex(4)}.tmp") for path in contents}
+        try:
+            for path, draft in drafts.items():
+                with _named(path):
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    with draft.open("xb") as file:
+                        file.write(contents[path])
+                        file.flush()
+                        os.fsync(file.fileno())
+            for path, draft in drafts.items():
+                with _named(path):
+                    draft.replace(path)
+        finally:
+            for draft in drafts.values():
+                with suppress(OSError):
+                    draft.unlink()
+
+
+@contextmanager
+def _named(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = f"{path} cannot be written ({error.strerror}); choose another place."
+        raise InputError("unwritable", message) from error

@@ -1,0 +1,47 @@
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from foundry import demo
+from foundry.options import MIN_SAMPLES
+from foundry.progress import STAGES
+from foundry.sheets.outputs import write_samples
+
+
+class Engine:
+    """Stands in for the pipeline, and remembers what it was asked. `midway` runs after the preview."""
+
+    def __init__(self):
+        self.samples = self.options = None
+        self.midway = lambda: None
+
+    def make_font(self, samples, options, progress):
+        self.samples, self.options = samples, options
+        for stage in STAGES:
+            progress.advance(stage, 0.5)
+        progress.preview(b"preview")
+        self.midway()
+        characters = {sample.char: {"origin": "written"} for sample in samples} | {"龘": {"origin": "drawn"}}
+        report = {"characters": characters, "doubtful": "龘", "suggested": "永"}
+        return SimpleNamespace(ttf=b"ttf", woff2=b"woff2", specimen=b"specimen", report=report)
+
+
+@pytest.fixture
+def engine(monkeypatch):
+    engine = Engine()
+    monkeypatch.setitem(sys.modules, "foundry.pipeline", engine)
+    return engine
+
+
+@pytest.fixture(scope="session")
+def hand():
+    return demo.samples()
+
+
+@pytest.fixture(scope="session")
+def pictures(tmp_path_factory, hand):
+    """A folder with two more characters than a font needs."""
+    folder = tmp_path_factory.mktemp("pictures")
+    write_samples(folder, {sample.char: [sample] for sample in hand[: MIN_SAMPLES + 2]})
+    return folder
