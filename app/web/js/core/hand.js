@@ -1,0 +1,100 @@
+// Opens a hand, changes it, and keeps the page's copy of it fresh.
+
+import { askHand, Failure, request } from "./api.js";
+import { forget, remember, setNote } from "./keyring.js";
+import { state, update } from "./state.js";
+import { load } from "./storage.js";
+
+const CLOSED = { entry: null, hand: null, samples: [], gone: false };
+
+let asked = 0;
+let answered = 0;
+
+export const isToken = (text) => /^[\x20-\x7e]+$/.test(text);
+
+async function read(entry) {
+  const [hand, { samples }] = await Promise.all([
+    askHand("GET", "", { entry }),
+    askHand("GET", "/samples", { entry }),
+  ]);
+  return { hand, samples };
+}
+
+/** An entry is remembered only once it has worked, so a damaged link cannot displace a good token. */
+export async function openHand(entry) {
+  if (!isToken(entry.token)) throw new Failure("not_found");
+  const found = await read(entry);
+  update({ ...CLOSED, ...found, entry: remember({ ...entry, name: found.hand.name }) });
+}
+
+/** Opens a remembered hand. A missing one stays remembered: the server may only have another data folder. */
+export async function reopenHand(entry) {
+  try {
+    await openHand(entry);
+  } catch (error) {
+    if (error.status !== 404) throw error;
+    update({ ...CLOSED, entry, gone: true });
+  }
+}
+
+export async function createHand(name, demo = false) {
+  const created = await request("POST", "hands", { json: { name, demo }, token: load("key") });
+  await openHand(remember({ ...created, demo }));
+}
+
+export function closeHand() {
+  forget(state.entry.id);
+  update(CLOSED);
+}
+
+export async function eraseHand() {
+  await askHand("DELETE");
+  closeHand();
+}
+
+export async function renameHand(name) {
+  const hand = await askHand("PATCH", "", { json: { name } });
+  update({ hand, entry: remember({ ...state.entry, name: hand.name }) });
+}
+
+/** Never fails: the banner tells of an outage, and the next look makes up for it. */
+export async function refresh() {
+  const { entry } = state;
+  const turn = ++asked;
+  if (!entry) return;
+  const fields = await read(entry).then(
+    (found) => ({ ...found, gone: false }),
+    (error) => error.status === 404 && { gone: true },
+  );
+  if (!fields || turn < answered || state.entry?.id !== entry.id) return;
+  answered = turn;
+  update(fields);
+}
+
+/** A cheap look for what another device has changed. */
+export async function glance() {
+  const hand = await askHand("GET").catch(() => null);
+  if (JSON.stringify(hand) !== JSON.stringify(state.hand)) await refresh();
+}
+
+/** A request that changes the samples, after which the last font is out of date. */
+export async function editSamples(method, path, options = {}) {
+  const { entry } = state;
+  const answer = await askHand(method, path, options);
+  setNote("edited", true, entry);
+  await refresh();
+  return answer;
+}
+
+export const sheetCharacters = () => state.service.sheets.flatMap((sheet) => sheet.characters);
+
+export const samplesOf = (char) => state.samples.filter((sample) => sample.char === char);
+
+/** Doubtful samples that no later one has made good. The API lists a character's latest sample first. */
+export function doubtfulSamples() {
+  const settled = new Set();
+  return state.samples.filter((sample) => {
+    if (sample.usable) settled.add(sample.char);
+    return !settled.has(sample.char);
+  });
+}

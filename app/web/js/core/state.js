@@ -1,0 +1,41 @@
+// What the page knows, and how the steps follow it.
+
+import { fill, h } from "./dom.js";
+
+export const state = {
+  online: true,
+  service: null, // GET /v1/service
+  entry: null, // this browser's record of the open hand: see keyring.js
+  hand: null, // GET /v1/hands/{id}
+  samples: [],
+  gone: false, // the server does not know the open hand
+  refused: null, // {char, error}: writing from the outbox that the server would not take
+};
+
+const changes = new EventTarget();
+
+export function update(fields = {}) {
+  Object.assign(state, fields);
+  changes.dispatchEvent(new Event("change"));
+}
+
+/** Calls `show` now and after each change, until `signal` aborts. */
+export function watch(signal, show) {
+  changes.addEventListener("change", () => show(), { signal });
+  show();
+}
+
+/** An element that `draw(facts())` fills again whenever those facts differ. The focus stays in it. */
+export function region(selector, signal, facts, draw) {
+  const element = h(selector);
+  const controls = () => [...element.querySelectorAll("a, button")];
+  let shown;
+  watch(signal, () => {
+    const now = facts();
+    if (shown === (shown = JSON.stringify([now]))) return;
+    const focused = controls().indexOf(document.activeElement);
+    fill(element, draw(now));
+    if (focused >= 0) (controls()[focused] ?? controls()[0])?.focus({ preventScroll: true });
+  });
+  return element;
+}

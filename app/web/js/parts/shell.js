@@ -1,0 +1,60 @@
+// What surrounds every step: the masthead with the steps, the banner and the footer.
+
+import { fill, h } from "../core/dom.js";
+import { doubtfulSamples } from "../core/hand.js";
+import { activeJob, fontJob } from "../core/jobs.js";
+import { explain, languageTag, t } from "../core/language.js";
+import { unsent } from "../core/outbox.js";
+import { region, state, watch } from "../core/state.js";
+import { keepsNothing } from "../core/storage.js";
+import { button } from "./controls.js";
+import { icon } from "./icons.js";
+import { showPrivateLink } from "./private-link.js";
+
+function finishedSteps() {
+  const { hand } = state;
+  if (!hand || state.gone) return [];
+  const enough = hand.needed === 0;
+  const done = { start: true, write: enough, upload: enough, review: enough && !doubtfulSamples().length };
+  return [...Object.keys(done).filter((step) => done[step]), fontJob() && "build"];
+}
+
+function stepList(signal, steps, current) {
+  const item = (step, index, done) => {
+    const mark = h("span.number", { "aria-hidden": true }, done && step !== current ? icon("check") : index + 1);
+    return h("li", h("a", { href: `#/${step}`, "aria-current": step === current ? "step" : null }, mark, t(`step.${step}`)));
+  };
+  const list = region("ol", signal, finishedSteps, (done) =>
+    steps.map((step, index) => item(step, index, done.includes(step))),
+  );
+  return h("nav.steps", { "aria-label": t("steps") }, list);
+}
+
+function bannerText() {
+  if (!state.online) return t("offline") + (unsent().length ? t("offline.unsent", { n: unsent().length }) : "");
+  if (state.refused) return t("refused", { char: state.refused.char, why: explain(state.refused.error) });
+  return keepsNothing() && state.entry ? t("keepsNothing") : "";
+}
+
+export function showShell(signal, steps, current, onSwitchLanguage) {
+  const brand = h("a.brand", { href: "#/start" }, h("img", { src: "seal.svg", alt: "" }), "handfont");
+  const elsewhere = region("span", signal, () => Boolean(state.hand) && !state.gone, (open) =>
+    open && button(t("link.open"), showPrivateLink, "quiet", "phone"),
+  );
+  const language = button(t("otherLanguage"), () => {
+    onSwitchLanguage();
+    document.querySelector(".tools > [lang]").focus();
+  }, "quiet");
+  language.lang = languageTag() === "en" ? "zh-CN" : "en";
+  fill(document.getElementById("masthead"), brand, stepList(signal, steps, current), h("div.tools", elsewhere, language));
+  fill(document.getElementById("banner"), region("p", signal, bannerText, (text) => text));
+  fill(
+    document.getElementById("colophon"),
+    region("p", signal, () => state.hand?.name, (name) => name && t("footer.hand", { name })),
+    h("p", `handfont ${state.service.version} · ${t("footer.private")}`),
+  );
+  watch(signal, () => {
+    const job = activeJob();
+    document.title = `${job ? `${Math.floor(job.progress * 100)}% · ` : ""}${t(`step.${current}`)} · handfont`;
+  });
+}

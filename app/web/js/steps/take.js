@@ -1,0 +1,86 @@
+// Step 7: download and install the font; export or erase everything.
+
+import { askHand, jobFile } from "../core/api.js";
+import { fill, h, hanzi, isHanzi, saveFile } from "../core/dom.js";
+import { eraseHand } from "../core/hand.js";
+import { t } from "../core/language.js";
+import { flush } from "../core/outbox.js";
+import { state } from "../core/state.js";
+import { button, choice } from "../parts/controls.js";
+import { confirmFirst } from "../parts/dialog.js";
+import { callout, heading, toast } from "../parts/messages.js";
+import { showPrivateLink } from "../parts/private-link.js";
+import { freshness, withFont } from "../parts/with-font.js";
+
+const SYSTEMS = { windows: "Windows", mac: "macOS", ios: "iOS", android: "Android", linux: "Linux" };
+
+function visitorsSystem() {
+  const agent = navigator.userAgent;
+  // An iPad calls itself a Macintosh.
+  if (/iPhone|iPad/.test(agent) || (/Macintosh/.test(agent) && navigator.maxTouchPoints > 1)) return "ios";
+  const signs = { android: /Android|Harmony/, mac: /Macintosh/, linux: /Linux|X11/ };
+  return Object.keys(signs).find((system) => signs[system].test(agent)) ?? "windows";
+}
+
+const fileName = (name, suffix) => `${name.replace(/[\\/:*?"<>|]/g, "_").replace(/^[. ]+|[. ]+$/g, "") || "handfont"}.${suffix}`;
+
+function installing(font) {
+  const steps = h("ol.tips");
+  const show = (system) => fill(steps, t(`install.${system}`).split("\n").map((line) => h("li", line)));
+  show(visitorsSystem());
+  return h(
+    "section.stack.install",
+    choice(t("install.title"), Object.entries(SYSTEMS), visitorsSystem(), show),
+    steps,
+    callout("plain", [t("install.listed"), font.names.map((name, index) => [index > 0 && t("or"), h("strong", name)])]),
+    h("p.hint", t("install.word")),
+  );
+}
+
+function downloads(font, job) {
+  const { name } = job.options;
+  const size = { n: [...font.characters].filter(isHanzi).length, megabytes: (font.ttf.size / 2 ** 20).toFixed(1) };
+  const woff2 = async () => saveFile(await jobFile(job, "font.woff2"), fileName(name, "woff2"));
+  return h(
+    "section.stack",
+    h("div.sheet.nameplate", hanzi("p.in-hand.name", name), hanzi("p.in-hand", "见字如面，纸短情长。"), h("p.hint", t("take.size", size))),
+    /MicroMessenger/.test(navigator.userAgent) && callout("plain", t("take.weChat"), button(t("link.title"), showPrivateLink)),
+    h(
+      "div.actions",
+      button(t("take.ttf"), () => saveFile(font.ttf, fileName(name, "ttf")), "primary", "download"),
+      button(t("take.woff2"), woff2, "plain", "download"),
+    ),
+    h("p.hint", t("take.which")),
+    h("p.hint", t("start.rights.2")),
+  );
+}
+
+function yourData() {
+  const { retention_days } = state.service;
+  async function exportAll() {
+    await flush();
+    saveFile(await askHand("GET", "/export.zip", { file: true }), fileName(state.hand.name, "zip"));
+  }
+  async function erase() {
+    await eraseHand();
+    location.hash = "#/start";
+    toast(t("data.erased"));
+  }
+  const askToErase = () => confirmFirst(t("data.erase"), t("data.eraseSure", state.hand), t("data.eraseNow"), erase);
+  const fact = (topic, control, more) => h("section", h("h2", t(`data.${topic}`)), h("p", t(`data.${topic}.text`), more), control);
+  return h(
+    "div.facts",
+    fact("return", button(t("link.title"), showPrivateLink, "plain", "phone"), retention_days && t("retention", { n: retention_days })),
+    fact("copy", button(t("data.export"), exportAll, "plain", "download")),
+    fact("leave", button(t("data.erase"), askToErase, "danger")),
+  );
+}
+
+export function takeStep(signal) {
+  const draw = (font, job) => [
+    heading(t("take.title"), t("take.lead")),
+    freshness(signal),
+    h("div.columns", downloads(font, job), installing(font)),
+  ];
+  return [withFont(signal, draw), yourData()];
+}

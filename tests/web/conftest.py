@@ -1,0 +1,65 @@
+import os
+
+import pytest
+
+from tests.api.kit import Standin, User, serve
+from tests.web.kit import CHROMIUM, HOME_NAME, Visitor, chromium
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """For a module only: Playwright's event loop would get in the way of other tests."""
+    if CHROMIUM is None:
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop("the page's tests need chromium on PATH")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def engine(tmp_path_factory):
+    return Standin(tmp_path_factory.mktemp("standin"))
+
+
+@pytest.fixture(scope="module")
+def start_server(browser, tmp_path_factory):
+    servers = []
+
+    def start_server(environment):
+        servers.append(serve(tmp_path_factory.mktemp("web") / "data", environment))
+        return servers[-1]
+
+    yield start_server
+    for server in servers:
+        server.stop()
+
+
+@pytest.fixture(scope="module")
+def server(start_server, engine):
+    return start_server(engine.environment | {"HANDFONT_PUBLIC_HOSTS": HOME_NAME, "HANDFONT_OPEN": "true"})
+
+
+@pytest.fixture
+def user(server):
+    return User(server.client)
+
+
+@pytest.fixture
+def visit(browser, request):
+    """Makes visitors. Afterwards each must have a clean console, and have asked no other site for anything.
+
+    Chromium itself logs every failed request, so a test that causes some says `failures=True`.
+    """
+    visitors = []
+
+    def visit(server=None, failures=False, **options):
+        visitors.append((Visitor(browser, server or request.getfixturevalue("server"), **options), failures))
+        return visitors[-1][0]
+
+    yield visit
+    for visitor, failures in visitors:
+        visitor.context.close()
+        assert [line for line in visitor.errors if not (failures and "Failed to load resource" in line)] == []
+        for address in visitor.addresses:
+            assert address.removeprefix("blob:").startswith(f"{visitor.origin}/")
+            assert "token" not in address.partition("#")[0]

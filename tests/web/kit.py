@@ -1,0 +1,150 @@
+"""A real Chromium, and a visitor who uses the page as a person would."""
+
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+import cv2
+from playwright.sync_api import expect, sync_playwright
+
+from tests.api.kit import PATIENCE
+from tests.sheets.paper import strokes
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+DESKTOP = {"viewport": {"width": 1440, "height": 900}}
+PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
+# Chromium resolves this to loopback, yet treats it as it would a home network's address: not a secure context.
+HOME_NAME = "handfont.test"
+PAD_MARGIN = 0.1
+
+expect.set_options(timeout=PATIENCE * 1000 / 2)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        flags = ["--no-proxy-server", f"--host-resolver-rules=MAP {HOME_NAME} 127.0.0.1"]
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+        yield browser
+        browser.close()
+
+
+class Visitor:
+    """A fresh browser profile. `errors` gathers the console's errors, and `addresses` every URL asked for."""
+
+    def __init__(self, browser, server, device=DESKTOP, locale="en-GB", host="127.0.0.1", **options):
+        self.origin = f"http://{host}:{server.client.base_url.port}"
+        self.context = browser.new_context(base_url=self.origin, locale=locale, **device, **options)
+        self.errors, self.addresses = [], []
+        self.context.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        self.context.on("weberror", lambda error: self.errors.append(f"uncaught: {error.error.stack}"))
+        self.context.on("request", lambda request: self.addresses.append(request.url))
+        self._new_tab()
+
+    def _new_tab(self):
+        self.page = self.context.new_page()
+        self.devtools = self.context.new_cdp_session(self.page)
+
+    def reopen(self, address="/"):
+        """Closes the tab, and comes back in a new one."""
+        self.page.close()
+        self._new_tab()
+        self.page.goto(address)
+
+    def open_hand(self, user, step=None):
+        self.page.goto(f"/#hand={user.id}&token={user.token}")
+        expect(self.page.locator(".steps")).to_be_visible()
+        if step:
+            self.go(step)
+        return self
+
+    def go(self, step):
+        """`step` is as in the address, such as `write/screen`."""
+        name, _, mode = step.partition("/")
+        self.page.locator(f".steps a[href='#/{name}']").click()
+        expect(self.page.locator("main")).to_have_attribute("data-step", name)
+        if mode:
+            self.page.locator(f".tabs a[href='#/{step}']").click()
+            expect(self.page.locator(".on-screen")).to_be_visible()
+
+    def control(self, name, within=None):
+        """A button or link, in the topmost dialog if one is open."""
+        dialogs = self.page.locator("dialog[open]")
+        scope = within or (dialogs.last if dialogs.count() else self.page)
+        button, link = (scope.get_by_role(role, name=name, exact=True) for role in ("button", "link"))
+        return button.or_(link)
+
+    def press(self, name, within=None):
+        self.control(name, within).click()
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
+
+    def choose_files(self, label, files):
+        """`files` maps a name to its bytes."""
+        with self.page.expect_file_chooser() as chooser:
+            self.press(label)
+        kinds = {".jpg": "image/jpeg", ".png": "image/png"}
+        chooser.value.set_files(
+            [
+                {"name": name, "buffer": data, "mimeType": kinds.get(Path(name).suffix, "application/zip")}
+                for name, data in files.items()
+            ]
+        )
+
+    def download(self, label):
+        """The file's name and bytes."""
+        with self.page.expect_download() as download:
+            self.press(label)
+        return download.value.suggested_filename, Path(download.value.path()).read_bytes()
+
+    def asked(self):
+        return self.page.locator(".prompt .square").inner_text()
+
+    def on_pad(self, lines):
+        """Lines in the writing box's units, as places on the screen."""
+        canvas = self.page.locator(".pad canvas")
+        canvas.scroll_into_view_if_needed()
+        box = canvas.bounding_box()
+        scale = box["width"] / (1 + 2 * PAD_MARGIN)
+        return [
+            [
+                {"x": box["x"] + (x + PAD_MARGIN) * scale, "y": box["y"] + (y + PAD_MARGIN) * scale}
+                for x, y in line
+            ]
+            for line in lines
+        ]
+
+    def draw(self, lines, pointer="mouse", force=0.5):
+        for line in self.on_pad(lines):
+            moves = [("mouseMoved", place) for place in line[1:]]
+            for kind, place in [("mousePressed", line[0]), *moves, ("mouseReleased", line[-1])]:
+                event = {"type": kind, "button": "left", "buttons": int(kind != "mouseReleased")}
+                pen = {"pointerType": pointer, "force": force, "clickCount": 1}
+                self.devtools.send("Input.dispatchMouseEvent", event | pen | place)
+
+    def touch(self, line, radius=10):
+        first, *rest = ({"radiusX": radius, "radiusY": radius} | place for place in self.on_pad([line])[0])
+        moves = [("touchMove", [place]) for place in rest]
+        for kind, points in [("touchStart", [first]), *moves, ("touchEnd", [])]:
+            self.devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    def write(self, pointer="mouse"):
+        """Writes the character that the pad asks for, and returns it."""
+        char = self.asked()
+        self.draw([corners(line).tolist() for line in strokes(char)], pointer)
+        return char
+
+    def fonts_drawing(self, selector):
+        """The fonts that Chromium really drew an element's text with, as {family: whether it is a web font}."""
+        for domain in ("DOM", "CSS"):
+            self.devtools.send(f"{domain}.enable")
+        root = self.devtools.send("DOM.getDocument")["root"]["nodeId"]
+        node = self.devtools.send("DOM.querySelector", {"nodeId": root, "selector": selector})
+        fonts = self.devtools.send("CSS.getPlatformFontsForNode", node)["fonts"]
+        return {font["familyName"]: font["isCustomFont"] for font in fonts}
+
+
+def corners(line, tolerance=0.02):
+    """Few points, since each costs the browser a frame."""
+    return cv2.approxPolyDP(line.astype("float32"), tolerance, closed=False)[:, 0]

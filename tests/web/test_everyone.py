@@ -1,0 +1,56 @@
+"""Everyone can use every step: labels, contrast, both widths and both languages."""
+
+import re
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from foundry.sheets.problems import MESSAGES
+from tests.api.kit import named
+from tests.web.kit import DESKTOP, PHONE
+
+SCRIPTS = Path(__file__).parents[2] / "app" / "web" / "js"
+STEPS = ("start", "write", "write/screen", "upload", "review", "build", "try", "take")
+
+
+@pytest.mark.parametrize(
+    ("device", "locale"), [(PHONE, "en-US"), (DESKTOP, "zh-TW")], ids=["phone", "desktop"]
+)
+def test_no_step_breaks_an_accessibility_rule_or_scrolls_sideways(visit, user, device, locale):
+    user.fill().upload(named("永", doubt="blurred"))
+    user.wait(user.start())
+    visitor = visit(device=device, locale=locale).open_hand(user)
+    page = visitor.page
+    expect(page.locator("html")).to_have_attribute("lang", re.compile(locale[:2]))
+    for step in STEPS:
+        visitor.go(step)
+        expect(page.locator("h1")).to_have_count(1)
+        found = Axe().run(page)
+        assert found.violations_count == 0, f"{step}: {found.generate_report()}"
+        assert page.evaluate("document.documentElement.scrollWidth") <= device["viewport"]["width"], step
+
+
+def test_every_text_is_in_both_languages_and_the_choice_is_kept(visit):
+    visitor = visit()
+    visitor.page.goto("/")
+    words = visitor.page.evaluate("import('./js/core/language.js').then((module) => module.WORDS)")
+    for key, (english, chinese) in words.items():
+        assert set(re.findall(r"\{(\w+)", english)) == set(re.findall(r"\{(\w+)", chinese)), key
+    source = "".join(path.read_text("utf-8") for path in SCRIPTS.rglob("*.js"))
+    assert set(re.findall(r'\bt\("([^"]+)"', source)) <= set(words)
+    assert {f"problem.{code}" for code in MESSAGES if code != "missing_file"} <= set(words)
+    visitor.press("中文")
+    visitor.reopen()
+    visitor.sees("给字体起个名字")
+
+
+def test_a_server_with_a_key_asks_for_it_by_keyboard(visit, start_server):
+    key = "0123456789abcdef"
+    visitor = visit(start_server({"HANDFONT_OPERATOR_KEY": key}), failures=True)
+    visitor.page.goto("/#key=stale")
+    visitor.page.get_by_label("Name your font").press("Enter")
+    expect(visitor.page.get_by_label("This server’s key")).to_be_focused()
+    visitor.page.keyboard.type(f"{key}\n")
+    expect(visitor.page.get_by_role("heading", name="Write the way you always do")).to_be_focused()

@@ -1,0 +1,214 @@
+"""What each step does besides the straight way through, including when things go wrong."""
+
+import io
+
+import numpy as np
+from PIL import Image
+from playwright.sync_api import expect
+
+from foundry.reference.charsets import GB2312
+from tests.api.kit import CHARACTERS, User, named, until, zipped
+from tests.sheets.paper import ink, saved
+from tests.web.kit import PHONE
+
+ACROSS = [[0.2, 0.5], [0.5, 0.5], [0.8, 0.5]]
+DOWN = [[0.5, 0.2], [0.5, 0.5], [0.5, 0.8]]
+
+
+def stored_ink(user, char):
+    """Where the server's picture of the character's sample is dark."""
+    (sample,) = until(lambda: user.samples(char), f"a sample of {char}")
+    return (
+        np.array(Image.open(io.BytesIO(user.ask("GET", f"/samples/{sample['id']}/picture.png").content)))
+        < 128
+    )
+
+
+def written_with(visitor, user, gesture):
+    char = visitor.asked()
+    gesture()
+    visitor.press("Next")
+    return stored_ink(user, char)
+
+
+def is_one_stroke_across(dark):
+    return dark.any(axis=0).sum() > 100 and dark.any(axis=1).sum() < 20
+
+
+def test_the_pad_follows_pressure_and_ignores_a_palm(visit, user):
+    visitor = visit(device=PHONE).open_hand(user, "write/screen")
+
+    def finger_beside_a_palm():
+        visitor.touch(DOWN, radius=80)
+        visitor.touch(ACROSS)
+
+    def stylus(force):
+        visitor.draw([ACROSS], "pen", force)
+        visitor.touch(DOWN)
+
+    finger = written_with(visitor, user, finger_beside_a_palm)
+    light = written_with(visitor, user, lambda: stylus(0.15))
+    heavy = written_with(visitor, user, lambda: stylus(0.95))
+    assert all(map(is_one_stroke_across, (finger, light, heavy)))
+    assert 1.2 * light.sum() < finger.sum() < heavy.sum() / 1.2
+    visitor.page.get_by_label("Stylus only").uncheck()
+    assert is_one_stroke_across(written_with(visitor, user, lambda: visitor.touch(ACROSS)))
+
+
+def test_undo_and_a_half_written_character_outlive_the_tab(visit, user):
+    visitor = visit().open_hand(user, "write/screen")
+    visitor.press("Skip")
+    char = visitor.asked()
+    visitor.draw([ACROSS, DOWN])
+    visitor.press("Undo")
+    visitor.reopen("/#/write/screen")
+    visitor.press("Next")
+    assert is_one_stroke_across(stored_ink(user, char))
+
+
+def test_writing_and_uploads_wait_out_an_outage(visit, user):
+    visitor = visit(failures=True).open_hand(user, "write/screen")
+    visitor.context.route("**/v1/**", lambda route: route.abort())
+    char = visitor.write()
+    visitor.press("Next")
+    visitor.sees("1 character is kept on this device.")
+    visitor.reopen("/#/upload")
+    visitor.sees("The server is not answering")
+    assert user.samples() == []
+    visitor.context.unroute("**/v1/**")
+    visitor.sees("1 of 50 characters")
+
+    visitor.context.set_offline(True)
+    visitor.choose_files("Choose files", dict([named("鑫")]))
+    visitor.sees("it will be sent again")
+    visitor.context.set_offline(False)
+    visitor.sees("2 of 50 characters")
+    expect(visitor.page.locator("#banner p")).to_be_hidden()
+    assert set(user.get()["written"]) == {char, "鑫"}
+
+
+def test_a_character_is_boxed_in_a_letter_that_was_photographed_sideways(visit, user):
+    letter = Image.fromarray(255 - np.block([[ink(char) for char in line] for line in ("见字如", "面永安")]))
+    turned = Image.Exif()
+    turned[0x0112] = 6
+    photo = saved(letter.transpose(Image.Transpose.ROTATE_90), exif=turned)
+    visitor = visit().open_hand(user, "upload")
+    page = visitor.page
+    visitor.choose_files("Choose files", {"letter.jpg": photo})
+    visitor.press("Pick characters from it")
+    area = page.locator(".stage").bounding_box()
+    side = area["width"] / 3
+    page.mouse.move(area["x"] + 1.1 * side, area["y"] + 0.1 * side)
+    page.mouse.down()
+    page.mouse.move(area["x"] + 1.9 * side, area["y"] + 0.9 * side)
+    page.mouse.up()
+    page.keyboard.insert_text("字")
+    page.keyboard.press("Enter")
+    visitor.sees("Added 字.")
+
+    def shape(dark):
+        image = Image.fromarray(dark)
+        return np.array(image.crop(image.getbbox()).convert("L").resize((24, 24))).ravel()
+
+    assert np.corrcoef(shape(stored_ink(user, "字")), shape(ink("字") > 128))[0, 1] > 0.9
+
+
+def test_doubtful_samples_are_confirmed_removed_or_rewritten(visit, user):
+    user.upload(named("好"), *(named(char, doubt="crossed_out") for char in "一二三"))
+    visitor = visit().open_hand(user, "review")
+    cards = {char: visitor.page.get_by_role("group", name=char, exact=True) for char in "一二三"}
+    visitor.press("It’s right", cards["一"])
+    visitor.press("Remove", cards["二"])
+    visitor.press("Remove")
+    expect(cards["二"]).to_be_hidden()
+    visitor.press("Rewrite", cards["三"])
+    visitor.write()
+    visitor.press("Save this one")
+    visitor.sees("Nothing looks doubtful.")
+    kept = {(sample["char"], sample["source"], sample["usable"]) for sample in user.samples()}
+    assert kept == {("一", "sheet", True), ("三", "pen", True), ("好", "sheet", True)}
+
+
+def test_a_grid_of_900_loads_only_what_is_near_and_works_by_keyboard(visit, user):
+    user.upload(("hand.zip", zipped(GB2312[:900])))
+    visitor = visit(device=PHONE).open_hand(user, "review")
+    page = visitor.page
+    pictures = page.locator(".tile img")
+    expect(pictures).to_have_count(900)
+    expect(pictures.first).to_have_js_property("naturalWidth", 256)
+    assert page.locator(".tile img[src]").count() < 150
+    assert page.locator(".tile[tabindex='0']").count() == 1
+    page.locator(".tile").first.press("End")
+    expect(pictures.last).to_have_js_property("naturalWidth", 256)
+    last = page.locator(".tile").last.inner_text()
+    page.keyboard.press("Enter")
+    visitor.sees(f"Your {last}")
+    page.keyboard.press("Escape")
+    expect(page.locator(".tile").last).to_be_focused()
+    page.get_by_label("Find a character").fill(GB2312[5:8])
+    expect(pictures).to_have_count(3)
+
+
+def test_a_build_outlives_the_tab_and_can_be_cancelled_or_fail(visit, server, engine):
+    user = User(server.client, engine.hold("slow")).fill()
+    visitor = visit().open_hand(user, "build")
+    visitor.page.get_by_label("Thicker", exact=True).check()
+    visitor.press("Build my font")
+    visitor.sees("Making your font")
+    visitor.reopen()
+    visitor.press("slow")
+    expect(visitor.page.locator(".meter [role=status]")).to_have_text("Writing the other characters")
+    expect(visitor.page.get_by_alt_text("A first sentence in your hand")).to_be_visible()
+    visitor.sees("left")
+    visitor.press("Cancel the build")
+    visitor.sees("The build was cancelled.")
+    assert [(job["state"], job["options"]["weight"]) for job in user.get()["jobs"]] == [("cancelled", 1.2)]
+    visitor.page.get_by_label("Name").fill("refuse")
+    visitor.press("Build my font")
+    visitor.sees("The build failed; your writing is safe. There is no GPU here")
+
+
+def test_going_back_to_earlier_options_gives_the_earlier_font(visit, user):
+    user.fill()
+    for name in ("First", "Second"):
+        user.wait(user.start(name))
+    visitor = visit().open_hand(user, "build")
+    visitor.page.get_by_label("Name").fill("First")
+    visitor.press("Build again")
+    visitor.sees("Now open: First")
+    expect(visitor.page.locator("[aria-busy]")).to_have_count(0)
+    visitor.go("try")
+    visitor.page.get_by_label("Your text").fill(CHARACTERS[0])
+    assert visitor.fonts_drawing(".text span") == {"First": True} and len(user.get()["jobs"]) == 2
+
+
+def test_the_demo_is_one_click_and_leaves_my_own_hand_alone(visit, user):
+    visitor = visit().open_hand(user, "start")
+    visitor.press("Try the demo hand")
+    visitor.sees("Your font is ready")
+    visitor.go("start")
+    visitor.press("Test")
+    visitor.sees("Now open: Test")
+    assert user.samples() == []
+
+
+def test_names_stay_text(visit, server):
+    name = "<img src=x onerror=alert(1)>\"'{n}$&"
+    user = User(server.client, name).fill()
+    user.wait(user.start())
+    visitor = visit().open_hand(user, "upload")
+    visitor.choose_files("Choose files", {"<i>scan.jpg": b"nothing"})
+    expect(visitor.page.locator(".result.bad .name")).to_have_text("<i>scan.jpg")
+    visitor.go("take")
+    expect(visitor.page.locator(".nameplate .name")).to_have_text(name)
+    visitor.press("Delete all my data")
+    visitor.sees(f"Every character and font of “{name}”")
+    assert visitor.page.locator("img[src=x]").count() == 0
+
+
+def test_a_damaged_link_does_not_displace_the_good_one(visit, user):
+    visitor = visit(failures=True).open_hand(user)
+    visitor.page.goto(f"/#hand={user.id}&token={user.token[:-3]}")
+    visitor.sees("That link does not open anything.")
+    visitor.reopen("/#/upload")
+    visitor.sees("Bring in your pages")

@@ -1,0 +1,122 @@
+"""From the first screen to a downloaded font: once by photos with the real engine, once by drawing."""
+
+import io
+import zipfile
+
+import pypdfium2
+import pytest
+from fontTools.ttLib import TTFont
+from playwright.sync_api import expect
+
+from foundry.options import MIN_SAMPLES
+from foundry.reference.charsets import GB2312, sheet_characters
+from tests.sheets.paper import filled, photographed, saved
+from tests.web.kit import HOME_NAME, PHONE
+
+BUILD_MS = 900_000  # only a failing test waits this long
+KEY = "a key of sixteen+ letters"
+
+
+def test_by_photos(visit, start_server):
+    visitor = visit(start_server({}))
+    page = visitor.page
+    page.goto("/")
+    page.get_by_label("Name your font").fill("Grandpa")
+    visitor.press("Start writing")
+    _, pdf = visitor.download("Download the sheets (10 pages)")
+    assert len(pypdfium2.PdfDocument(pdf)) == 10
+
+    visitor.press("I have written some: upload")
+    first_page = sheet_characters()[:90]
+    photo = photographed(filled(None, instead=dict.fromkeys(first_page[60:])))
+    visitor.choose_files("Choose files", {"IMG_1.jpg": saved(photo), "notes.txt": b"not a picture"})
+    visitor.sees("Page 1: 60 characters read.")
+    visitor.sees("This is not a picture, PDF or ZIP.")
+    expect(page.locator(".miniature .standing")).to_have_text(["30 to go"] + ["Missing"] * 9)
+
+    visitor.press("Review my writing")
+    expect(page.locator(".tile")).to_have_count(60)
+    visitor.press("On to the build")
+    page.get_by_label("Always alike").check()
+    visitor.press("Build my font")
+    glimpse = page.get_by_alt_text("A first sentence in your hand")
+    expect(glimpse.or_(page.get_by_role("alert"))).to_be_visible(timeout=BUILD_MS)
+    assert glimpse.evaluate("image => image.decode().then(() => image.naturalWidth)") > 500
+    expect(page.locator("h1")).not_to_have_text("Making your font", timeout=BUILD_MS)
+
+    visitor.press("Try the font")
+    made = next(char for char in GB2312 if char not in first_page)
+    page.get_by_label("Your text").fill(f"{first_page[0]}{made}a한")
+    page.get_by_label("Mark what I wrote").check()
+    expect(page.locator(".text span")).to_have_class(["written", "made", "made", "lacking"])
+    drawn_with = visitor.fonts_drawing(".text .made")
+    assert visitor.fonts_drawing(".text .written") == drawn_with
+    expect(page.locator(".suggested .chip")).to_have_count(20)
+
+    visitor.press("Download and install")
+    name, ttf = visitor.download("Download the font (TTF)")
+    font = TTFont(io.BytesIO(ttf))
+    family = font["name"].getDebugName(1)
+    assert name == "Grandpa.ttf" and set(map(ord, GB2312)) <= set(font.getBestCmap())
+    assert drawn_with == {family: True} and family.startswith("Grandpa")
+    visitor.sees(f"In the font menu it is {family}")
+
+
+@pytest.fixture
+def home_server(start_server, engine):
+    """As `--lan` sets it up, though bound to loopback."""
+    return start_server(
+        engine.environment | {"HANDFONT_PUBLIC_HOSTS": HOME_NAME, "HANDFONT_OPERATOR_KEY": KEY}
+    )
+
+
+def test_by_drawing_on_a_phone_over_plain_http(visit, home_server):
+    visitor = visit(home_server, device=PHONE, locale="zh-CN", host=HOME_NAME)
+    page = visitor.page
+    page.goto("/#key=a%20key%20of%20sixteen%2B%20letters")
+    page.get_by_label("给字体起个名字").fill("小楷")
+    assert not page.evaluate("isSecureContext") and "key" not in page.url
+    visitor.press("开始写字")
+    visitor.press("写在屏幕上")
+    written = []
+    for _ in range(MIN_SAMPLES):
+        written.append(visitor.write("pen"))
+        page.keyboard.press("Enter")
+    assert "".join(written) == sheet_characters()[:MIN_SAMPLES]
+    for label in ("检查我的字", "去生成字体", "开始生成", "试用字体"):
+        visitor.press(label)
+
+    page.get_by_label("输入文字").fill(f"{written[0]}鑫")
+    expect(page.locator(".text span")).to_have_class(["written", "lacking"])
+    assert visitor.fonts_drawing(".text .written") == {"小楷": True}
+    assert "小楷" not in visitor.fonts_drawing(".text .lacking")
+    page.locator(".text .lacking").click()
+    visitor.write("pen")
+    visitor.press("保存")
+    visitor.press("重新生成")
+    expect(page.locator(".text span")).to_have_class(["written", "written"])
+    assert visitor.fonts_drawing(".text span:last-child") == {"小楷": True}
+
+    visitor.press("下载并安装")
+    name, woff2 = visitor.download("WOFF2")
+    assert name == "小楷.woff2"
+    assert set(TTFont(io.BytesIO(woff2)).getBestCmap()) == set(map(ord, [*written, "鑫"]))
+    _, export = visitor.download("导出我的字迹")
+    assert sum(name.endswith(".png") for name in zipfile.ZipFile(io.BytesIO(export)).namelist()) == 51
+
+    visitor.press("我的私人链接")
+    link = page.get_by_label("链接", exact=True).input_value()
+    expect(page.get_by_alt_text("链接的二维码")).to_be_visible()
+    visitor.press("复制")
+    visitor.sees("已复制")
+    visitor.press("关闭")
+    other = visit(home_server, host=HOME_NAME, failures=True)
+    other.page.goto(link)
+    other.sees("Try it out")
+    assert "token" not in other.page.url
+
+    visitor.press("删除我的全部数据")
+    visitor.press("永久删除")
+    visitor.sees("已全部删除")
+    assert page.evaluate("JSON.stringify(localStorage)").count(link.rpartition("=")[2]) == 0
+    other.sees("This handwriting is not on the server")
