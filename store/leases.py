@@ -18,6 +18,7 @@ class Lease:
     job_id: str
     hand_id: str
     attempt: int
+    crashes: int  # so far
     options: dict[str, Any]
     sample_ids: list[str]
     usual_seconds: float
@@ -49,11 +50,11 @@ def claim(store: Store, job_id: str) -> Lease | None:
                 started_at=Now(),
                 eta_seconds=usual,
             )
-            .returning(Job.hand_id, Job.attempts, Job.options, Job.sample_ids)
+            .returning(Job.hand_id, Job.attempts, Job.crashes, Job.options, Job.sample_ids)
         ).first()
     if row is None:
         return None
-    return Lease(token, job_id, row.hand_id, row.attempts, row.options, row.sample_ids, usual)
+    return Lease(token, job_id, row.hand_id, row.attempts, row.crashes, row.options, row.sample_ids, usual)
 
 
 def renew(store: Store, lease: Lease, **news: Any) -> bool:
@@ -70,16 +71,16 @@ def fail(store: Store, lease: Lease, code: str, message: str) -> bool:
     return _write(store, lease, **_failure(code, message))
 
 
-def hand_back(store: Store, lease: Lease, counted: bool) -> bool:
+def hand_back(store: Store, lease: Lease, crashed: bool) -> bool:
     """Queues the job again, in its old place. A worker that was only told to stop uses up no attempt."""
-    attempts = lease.attempt if counted else lease.attempt - 1
-    return _write(store, lease, state="queued", lease=None, attempts=attempts, eta_seconds=None)
+    counts = {"crashes": lease.crashes + 1} if crashed else {"attempts": lease.attempt - 1}
+    return _write(store, lease, state="queued", lease=None, eta_seconds=None, **counts)
 
 
 def fail_abandoned(store: Store) -> list[tuple[str, str]]:
     """Ends the jobs whose last allowed attempt died with its worker, and returns each one's hand and id."""
     most = store.settings.attempts
-    message = f"The worker stopped during each of {most} attempts; ask the operator to check its memory."
+    message = f"The job lost its worker in the last of {most} attempts; ask the operator to check why."
     with store.database.write() as session:
         ended = session.execute(
             update(Job)

@@ -44,7 +44,8 @@ class Settings(BaseSettings):
 
     engine: str = "foundry.pipeline:make_font"
     job_seconds: PositiveFloat = 3600
-    attempts: PositiveInt = 3
+    crashes: PositiveInt = 3  # of one job's build; they are likely its own fault
+    attempts: PositiveInt = 10  # of one job in all; a dead worker is seldom its fault
     lease_seconds: PositiveFloat = 30  # shorter retries a dead worker's job sooner; longer rides out outages
     sweep_seconds: PositiveFloat = 5
 

@@ -101,6 +101,7 @@ class Job(Base):
     error_code: Mapped[str | None] = mapped_column(String(64))
     error_message: Mapped[str | None] = mapped_column(Text)
     attempts: Mapped[int] = mapped_column(default=0)
+    crashes: Mapped[int] = mapped_column(default=0)
     lease: Mapped[str | None] = mapped_column(String(32))
     lease_ends_at: Mapped[float | None] = mapped_column(Double)
     size: Mapped[int] = mapped_column(BigInteger, default=0)

@@ -58,7 +58,7 @@ class Attempt:
         try:
             self._build()
         except Interrupted:
-            self._record("handed back", lambda: leases.hand_back(self.store, self.lease, counted=False))
+            self._record("handed back", lambda: leases.hand_back(self.store, self.lease, crashed=False))
         except HandfontError as error:
             self._fail(error.code, error.message)
         except Exception as error:
@@ -144,16 +144,17 @@ class Attempt:
     def _after_crash(self, error: Exception) -> None:
         cause = str(error) if isinstance(error, Crashed) else type(error).__name__
         log.error("attempt failed", extra=self.about | {"reason": str(error)})
+        crashes = self.lease.crashes + 1
         if is_disk_full(error.__cause__ or error):
             self._drop_stages()  # recording the failure needs room too
             self._fail("disk_full", "The server's disk is full; free some space, then start the job again.")
-        elif self.lease.attempt < self.store.settings.attempts:
-            self._record("queued again", lambda: leases.hand_back(self.store, self.lease, counted=True))
+        elif crashes < self.store.settings.crashes and self.lease.attempt < self.store.settings.attempts:
+            self._record("queued again", lambda: leases.hand_back(self.store, self.lease, crashed=True))
         else:
             self._drop_stages()  # a damaged one would doom every later job of this hand
             self._fail(
                 "crashed",
-                f"The build crashed in each of {self.lease.attempt} attempts ({cause}); "
+                f"The build crashed in {crashes} of {self.lease.attempt} attempts ({cause}); "
                 "your samples are safe, so give the operator this job's id.",
             )
 

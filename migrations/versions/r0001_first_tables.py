@@ -48,6 +48,7 @@ def upgrade() -> None:
         sa.Column("error_code", sa.String(64)),
         sa.Column("error_message", sa.Text),
         sa.Column("attempts", sa.Integer, nullable=False),
+        sa.Column("crashes", sa.Integer, nullable=False),
         sa.Column("lease", sa.String(32)),
         sa.Column("lease_ends_at", sa.Double),
         sa.Column("size", sa.BigInteger, nullable=False),

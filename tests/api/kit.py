@@ -210,8 +210,8 @@ def await_ready(server):
     until(ready, "the server")
 
 
-# Short, so that a dead worker's job comes round soon; with attempts to spare for a stalled machine.
-IMPATIENT = {"HANDFONT_LEASE_SECONDS": 3, "HANDFONT_SWEEP_SECONDS": 0.5, "HANDFONT_ATTEMPTS": 5}
+# Short, so that a dead worker's job comes round soon.
+IMPATIENT = {"HANDFONT_LEASE_SECONDS": 3, "HANDFONT_SWEEP_SECONDS": 0.5}
 
 
 class Midway:

@@ -8,8 +8,8 @@ from store import hands, jobs, samples
 from store.settings import Settings
 from store.store import open_store
 
-HAND, JOB = "172f6d35bf0f4468b3e3a07049309c23", "d53b376c547d48aab68d897ec604b49d"
-FONT = f"files/hands/{HAND}/jobs/{JOB}/c90557a8ae644c679715aeed7d986338/font.ttf"
+HAND, JOB = "f5ce75b92f994f7bb6a804049ca71a2d", "c5370884b0df47d98d431910e0b9bd82"
+FONT = f"files/hands/{HAND}/jobs/{JOB}/305a8f3560b14d149a053b4f26f29dcb/font.ttf"
 
 
 def test_a_data_folder_of_the_first_release_opens_whole(tmp_path):

@@ -25,7 +25,7 @@ def test_only_the_latest_lease_can_write(store):
     new = leases.claim(store, job.id)
 
     assert not leases.renew(store, old) and not leases.succeed(store, old, 1)
-    assert not leases.fail(store, old, "x", "x") and not leases.hand_back(store, old, counted=True)
+    assert not leases.fail(store, old, "x", "x") and not leases.hand_back(store, old, crashed=True)
     assert leases.succeed(store, new, 1) and not leases.succeed(store, new, 1)
     assert leases.standing(store, old) == ("succeeded", new.token)
 
