@@ -88,7 +88,7 @@ def _features(
 ) -> Features:
     forms: dict[str, list[str]] = {}
     for name, entry in entries.items():
-        if entry.outline.form:
+        if entry.outline.form and _name(entry.outline.char) in entries:
             forms.setdefault(entry.outline.char, [_name(entry.outline.char)]).append(name)
     names = [_name(sign.char, sign.form, sign.role) for sign in signs]
     return Features(

@@ -15,7 +15,7 @@ Places = NDArray[np.float64]  # along a spline: span i runs from i to i + 1
 Indices = NDArray[np.int64]
 
 STEP = 1.25  # pixels between the samples of an edge: time against the finest detail
-BLUR = 8  # passes for each pixel of tolerance: a calm edge against sharp tips
+BLUR = 7  # passes for each pixel of tolerance: a calm edge against sharp tips
 REACH = 2  # samples each way over which an edge's direction is taken, so that noise is no bend
 SPANS_PER_PIXEL = 0.03  # the first guess on a straight edge
 SPANS_PER_BEND = 0.3  # and what a bend adds, for each root of its curvature
@@ -59,12 +59,13 @@ def _blurred(samples: Points, passes: int) -> Points:
 
 @compiled
 def _smoothed(samples: Points, tolerance: float) -> Points:
-    """Without the edge's fine ripple. Putting back what a blur takes off bends keeps dots their size."""
+    """Without the edge's fine ripple. Putting back what a blur takes off bends keeps dots and joins whole."""
     passes = min(int(BLUR * tolerance), len(samples) ** 2 // 200)
     once = _blurred(samples, passes)
     twice = _blurred(once, passes)
+    thrice = _blurred(twice, passes)
     for i in range(len(once)):
-        once[i] += once[i] - twice[i]
+        once[i] = 3 * (once[i] - twice[i]) + thrice[i]
     return once
 
 
@@ -167,7 +168,24 @@ def _fit(samples: Points, tolerance: float) -> Points:
             place = starts[i] + (places[j] - i) * (starts[i + 1] - starts[i])
             places[j] = min(place, starts[spans] - 1e-9)
         spans = int(starts[spans])
+    _unhook(controls)
     return controls
+
+
+@compiled
+def _unhook(controls: Points) -> None:
+    """Two points close together make a corner; lay them along the curve, or they make a barb."""
+    count = len(controls)
+    for i in range(count):
+        step = controls[i] - controls[i - 1]
+        before, after = controls[i - 1] - controls[i - 2], controls[i + 1 - count] - controls[i]
+        if _norm(step) > STEP**2 or min(_norm(before), _norm(after)) < 1e-6:
+            continue
+        along = before * (1 / sqrt(_norm(before))) + after * (1 / sqrt(_norm(after)))
+        if _norm(along) > 0.1:
+            half = along * (0.5 * STEP / sqrt(_norm(along)))
+            middle = controls[i] - 0.5 * step
+            controls[i - 1], controls[i] = middle - half, middle + half
 
 
 @compiled

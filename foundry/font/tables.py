@@ -25,6 +25,9 @@ CHINESE = (0x804, 0x404, 0xC04, 0x1004)  # the mainland, Taiwan, Hong Kong and S
 CODE_PAGES = 1 << 0 | 1 << 18  # Latin 1 and Simplified Chinese; without the second, Word sets SimSun
 TRADITIONAL = 1 << 20
 DAY = 86400
+# Instructions for smart dropout control and native ClearType. They keep thin tails at small sizes, and
+# keep FreeType's auto-hinter from bending strokes to the pixel grid.
+PREP = bytes.fromhex("b801ff85 b0048d b104038e")
 CHINESE_TERMS = (
     "本字体的笔画参考文鼎字体。自用不受限制；把字体文件转给他人时，须保留下面的声明和《文鼎公众授权书》全文，"
     "并允许任何人按同样的条款自由复制、修改和再分发。\n\n"
@@ -71,9 +74,10 @@ def _add_outlines(builder: FontBuilder, entries: Mapping[str, Entry]) -> None:
     font, outlines = builder.font, [entry.outline for entry in entries.values()]
     records = [each.record + bytes(len(each.record) % 2) for each in outlines]
     offsets = np.cumsum([0, *map(len, records)]).astype(">u4")
-    for tag, data in (("glyf", b"".join(records)), ("loca", offsets.tobytes())):
+    for tag, data in (("glyf", b"".join(records)), ("loca", offsets.tobytes()), ("prep", PREP)):
         font[tag] = DefaultTable(tag)
         font[tag].data = data
+    font["maxp"].maxStackElements = 2
     font["maxp"].maxPoints = max(each.points for each in outlines)
     font["maxp"].maxContours = max(each.contours for each in outlines)
 

@@ -9,15 +9,16 @@ import numpy as np
 
 from foundry.font.metrics import ASCENT, DESCENT, EM_BOTTOM, EM_TOP, UNITS
 from foundry.font.outline import Outline, encode
-from foundry.font.potrace import Bitmap, Polygons, polygons
-from foundry.font.spline import Points, splines
+from foundry.font.potrace import SPECK, Bitmap, Polygons, polygons
+from foundry.font.spline import Indices, Points, splines
 from foundry.glyphs.glyph import EM, Glyph, Pen
 from foundry.glyphs.weight import reweigh
 from foundry.sample import SIDE
 from foundry.signs.mark import PIXELS, Sign
 
-TOLERANCE = 0.75  # pixels that a curve may stray from the ink's edge: smoothness and size against detail
+TOLERANCE = 0.6  # pixels that a curve may stray from the ink's edge: smoothness and size against detail
 LARGEST = 760  # bytes for one outline, so that the default font stays within 6 MB however rough the hand
+LOOSER = (1, 1.3, 1.7, 2.2, 3, 4)  # times TOLERANCE, tried in turn until an outline is small enough
 BATCH = 96  # bitmaps for one run of potrace: its start-up against an even load on the cores
 GUTTER = 10  # font units kept clear inside each side of the em square, or of the line
 
@@ -63,7 +64,7 @@ def trace_signs(signs: Sequence[Sign]) -> list[Outline]:
         )
         corners = [complex(sign.mark.left, sign.mark.bottom) * UNITS for sign in batch]
         return [
-            Outline(sign.char, sign.form, _record(shape, grid, corner, room, TOLERANCE * PIXELS / EM / 1.5))
+            Outline(sign.char, sign.form, _record(shape, grid, corner, room, TOLERANCE * PIXELS / EM))
             for sign, shape, corner in zip(batch, traced, corners, strict=True)
         ]
 
@@ -98,8 +99,9 @@ def _record(
     low, high = room
     gutter = GUTTER * (1 + 1j)
     corners = _within(shape.corners + corner / grid, (low + gutter) / grid, (high - gutter) / grid)
-    for looser in (1, 1.3, 1.7, 2.2, 3):
-        controls, bounds = splines(corners, shape.ranges, tolerance * looser, grid)
+    for looser in LOOSER:
+        ranges = shape.ranges if looser < 2 else _without_crumbs(shape, SPECK * looser**2)
+        controls, bounds = splines(corners, ranges, tolerance * looser, grid)
         controls.real, controls.imag = (
             controls.real.clip(low.real, high.real),
             controls.imag.clip(low.imag, high.imag),
@@ -108,6 +110,13 @@ def _record(
         if len(record) <= LARGEST:
             break
     return record
+
+
+def _without_crumbs(shape: Polygons, pinhole: float) -> Indices:
+    """The ranges of all but holes under `pinhole` pixels, and blots too small to be dots."""
+    swept = np.append(0, (shape.corners[1:].conj() * shape.corners[:-1]).imag.cumsum() / 2)
+    areas = swept[shape.ranges[:, 1] - 1] - swept[shape.ranges[:, 0]]
+    return shape.ranges[(areas >= min(3 * SPECK, areas.max())) | (areas <= -pinhole)]
 
 
 def _within(points: Points, low: complex, high: complex) -> Points:

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from skimage.morphology import skeletonize
 
 from foundry.glyphs.glyph import Glyph, Pen
 
@@ -25,8 +26,23 @@ def widen(ink: NDArray[np.bool_], by: float) -> NDArray[np.bool_]:
     margin = int(abs(by) / KEEP) + 4
     near = np.s_[max(0, top - margin) : top + height + margin, max(0, left - margin) : left + width + margin]
     result = np.zeros_like(ink)
-    result[near] = _spread(ink[near], by / 2) if by > 0 else ~_spread(~ink[near], -by / 2)
+    result[near] = _spread(ink[near], by / 2) if by > 0 else _thinned(ink[near], -by / 2)
     return result
+
+
+def _thinned(ink: NDArray[np.bool_], reach: float) -> NDArray[np.bool_]:
+    thin = ~_spread(~ink, reach)
+    if _pieces(thin) == _pieces(ink):
+        return thin
+    spine = cv2.dilate(skeletonize(ink).astype(np.uint8), cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+    return thin | (ink & (spine > 0))
+
+
+def _pieces(ink: NDArray[np.bool_]) -> tuple[int, int]:
+    """How many blots there are, and how many edges, those of counters included."""
+    solid = ink.astype(np.uint8)
+    edges, _ = cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    return cv2.connectedComponents(solid)[0], len(edges)
 
 
 def _spread(region: NDArray[np.bool_], reach: float) -> NDArray[np.bool_]:
@@ -36,6 +52,9 @@ def _spread(region: NDArray[np.bool_], reach: float) -> NDArray[np.bool_]:
     smooth = cv2.GaussianBlur(distance, (0, 0), SOFTEN)
     side = 2 * int(reach / (1 - KEEP) + 1) + 1
     room = cv2.dilate(smooth, np.ones((side, side), np.uint8))
+    rim = smooth[~region & (distance <= 1.5)]  # two pixels deep
+    if reach < 1 and len(rim):  # less than a pixel is met by area, with the rim's innermost pixels
+        reach = float(np.quantile(rim, reach / 2))
     return region | (smooth < np.minimum(reach, (1 - KEEP) * room))
 
 

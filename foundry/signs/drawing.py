@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from foundry.signs.mark import PIXELS, Mark
 from foundry.signs.references import CAP, DIGIT, X_HEIGHT, Line, Reference
@@ -108,7 +109,7 @@ def _inked(lines: list[Line], filled: list[bool], pen: float, random: np.random.
     return Mark.of(canvas[::-1] > 0, left, bottom)
 
 
-def _pen_path(line: Line, pen: float, random: np.random.Generator) -> tuple[Line, np.ndarray]:
+def _pen_path(line: Line, pen: float, random: np.random.Generator) -> tuple[Line, NDArray[np.float64]]:
     """Close points along the line, and the pen's width at each: it lands, presses, and lifts off."""
     if len(line) == 1:
         return line + np.linspace(-0.15, 0.15, 4) * pen * (1 - 0.8j), np.full(4, pen * DOT)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,7 +46,7 @@ def _stroke(text: str) -> Stroke:
         turn = np.linspace(1.4, 1.6 + 2 * np.pi, 6 * SMOOTH)
         return Stroke(centre + radii.real * np.cos(turn) + 1j * radii.imag * np.sin(turn), "fill" in words)
     ends = sorted({0, len(points) - 1, *(i for i, word in enumerate(given) if word.endswith("!"))})
-    runs = [_curve(np.array(points[start : end + 1])) for start, end in zip(ends, ends[1:], strict=False)]
+    runs = [_curve(np.array(points[start : end + 1])) for start, end in pairwise(ends)]
     return Stroke(np.concatenate([*runs, points[-1:]]), "fill" in words)
 
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from foundry.signs.drawing import Style
 from foundry.signs.mark import PIXELS, Mark, Sign
+from foundry.signs.repertoire import repertoire
 
 BEARING = 0.066  # ems of white beside a straight stem: colour against crowding
 DEPTH = 0.09  # ems of a hollow, such as that of a c, that still count as white between letters
@@ -37,7 +38,7 @@ def spaced(char: str, mark: Mark, style: Style) -> tuple[Mark, float]:
 
 def kerning(signs: Sequence[Sign]) -> dict[tuple[int, int], float]:
     """Ems to add between pairs of proportional signs, by their places in `signs`."""
-    places = [i for i, sign in enumerate(signs) if sign.advance != 1 and sign.role != "vertical"]
+    places = [i for i, sign in enumerate(signs) if sign.advance != 1 and _is_kerned(sign.char)]
     before, after = np.array([_white(signs[i]) for i in places]).transpose(1, 0, 2)
     # Ink a little higher or lower is near too.
     after = (after[:, None, :] + 1.2 * np.abs(HEIGHTS[:, None] - HEIGHTS)).min(axis=2)
@@ -48,6 +49,11 @@ def kerning(signs: Sequence[Sign]) -> dict[tuple[int, int], float]:
     pull = np.clip(0.7 * (gaps - FARTHEST), 0, STRONGEST) * may_close
     change = np.maximum(NEAREST - gaps, 0) - pull
     return {(places[a], places[b]): float(change[a, b]) for a, b in np.argwhere(np.abs(change) >= SLIGHT)}
+
+
+def _is_kerned(char: str) -> bool:
+    """The repertoire, Greek and Russian. Pairs grow with the square of the signs, so the rest go without."""
+    return char in repertoire() or "Α" <= char <= "ё"
 
 
 def _edges(mark: Mark) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:

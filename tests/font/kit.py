@@ -1,0 +1,87 @@
+"""Ink to build small fonts from, and ways to look at a saved font."""
+
+import io
+
+import cv2
+import numpy as np
+import pathops
+import uharfbuzz
+from fontTools.ttLib import TTFont
+from fontTools.ttLib.tables._g_l_y_f import Glyph as Record
+from PIL import Image, ImageDraw, ImageFont
+
+from foundry.font.build import build_font
+from foundry.font.metrics import EM_TOP, UNITS
+from foundry.font.trace import trace
+from foundry.glyphs.glyph import EM, EXTENT, Glyph, Pen
+from foundry.options import Options
+from foundry.reference.strokes import medians
+from foundry.sample import SIDE, Sample
+
+PEN = Pen(width=9, slant=0.05)
+
+
+def glyph(char, form=0, like=None, extent=EXTENT, width=8):
+    """The reference strokes of `like`, or of `char`, in a round pen. Each form leans further."""
+    lines = medians(like or char)
+    every = np.concatenate(lines)
+    middle, size = (every.min(axis=0) + every.max(axis=0)) / 2, np.ptp(every, axis=0).max()
+    lean = np.array([[1, 0], [-0.08 * form, 1]])
+    placed = [
+        ((line - middle) @ lean * (extent - width) / size + SIDE / 2).astype(np.int32) for line in lines
+    ]
+    return Glyph.of(char, cv2.polylines(np.zeros((SIDE, SIDE), np.uint8), placed, False, 1, width) > 0, form)
+
+
+def sample(char, like="十"):
+    return Sample(char, glyph(char, like=like, extent=110).ink.astype(np.uint8) * 255)
+
+
+def roughened(clean, amount, seed=0):
+    """As a poor scan gives it: ragged edges, and pinholes too from an `amount` of about 1."""
+    grain = cv2.GaussianBlur(np.random.default_rng(seed).normal(size=(SIDE, SIDE)), (0, 0), 1.1)
+    soft = cv2.GaussianBlur(clean.ink.astype(np.float64), (0, 0), 1.5)
+    return Glyph.of(clean.char, soft * (1 + amount * grain) > 0.5)
+
+
+def font_of(glyphs, signs=(), **options):
+    return build_font(trace(glyphs), signs, PEN, Options(**options))
+
+
+def reopened(data):
+    return TTFont(io.BytesIO(data))
+
+
+def path_of(outline):
+    record, path = Record(outline.record), pathops.Path()
+    record.expand(None)
+    record.draw(path.getPen(), None)
+    return path
+
+
+def is_clean(path):
+    """Merging overlaps and mending directions would change nothing."""
+    mended = pathops.simplify(path, clockwise=True)
+    before, after = ([each.clockwise for each in shape.contours] for shape in (path, mended))
+    return sorted(before) == sorted(after) and abs(mended.area - path.area) < 1e-3 * path.area
+
+
+def rendered(ttf, char):
+    """FreeType's coverage, 0 to 1, in the pixels of a glyph's picture."""
+    fine, margin = 4, (SIDE - EM) / 2
+    page = Image.new("L", (fine * SIDE, fine * SIDE))
+    face = ImageFont.truetype(io.BytesIO(ttf), fine * EM, layout_engine=ImageFont.Layout.BASIC)
+    origin = (fine * margin, fine * (margin + EM * EM_TOP / UNITS))
+    ImageDraw.Draw(page).text(origin, char, 255, face, anchor="ls")
+    return np.array(page.reduce(fine)) / 255
+
+
+def shaped(ttf, text, direction=None, **features):
+    """HarfBuzz's glyph numbers, and its advances along the line."""
+    buffer = uharfbuzz.Buffer()
+    buffer.add_str(text)
+    buffer.guess_segment_properties()
+    buffer.direction = direction or buffer.direction
+    uharfbuzz.shape(uharfbuzz.Font(uharfbuzz.Face(ttf)), buffer, features)
+    advances = [place.x_advance - place.y_advance for place in buffer.glyph_positions]
+    return [info.codepoint for info in buffer.glyph_infos], advances

@@ -1,0 +1,181 @@
+import io
+import json
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import ots
+import pathops
+import pytest
+from PIL import Image
+
+from foundry.errors import HandfontError
+from foundry.font.build import build_font
+from foundry.font.check import check_font
+from foundry.font.outline import Outline
+from foundry.font.specimen import PREVIEW_TEXT, preview
+from foundry.font.trace import trace
+from foundry.glyphs.glyph import Glyph
+from foundry.options import Options
+from foundry.reference import licence
+from foundry.reference.charsets import GB2312
+from foundry.sample import SIDE
+from tests.font.kit import PEN, font_of, glyph, is_clean, reopened, shaped
+
+
+@pytest.mark.parametrize("kind", ["ttf", "woff2"])
+def test_the_sanitizer_passes_it(font, kind, tmp_path):
+    path = tmp_path / f"hand.{kind}"
+    path.write_bytes(getattr(font, kind))
+    done = ots.sanitize(str(path), capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_fontbakery_finds_no_failure(font_file, tmp_path):
+    report = tmp_path / "report.json"
+    command = [
+        sys.executable,
+        "-m",
+        "fontbakery",
+        "check-opentype",
+        "--skip-network",
+        "--json",
+        report,
+        font_file,
+    ]
+    subprocess.run(command, capture_output=True, check=False)
+    counts = json.loads(report.read_text("utf-8"))["result"]
+    assert counts["PASS"] > 20
+    assert not any(counts.get(level) for level in ("FAIL", "FATAL", "ERROR"))
+
+
+@pytest.mark.skipif(not shutil.which("fc-scan"), reason="needs fontconfig")
+def test_fontconfig_lists_it_as_chinese_under_both_names(tmp_path):
+    record = trace([glyph("一")])[0].record
+    whole = build_font([Outline(char, 0, record) for char in GB2312], [], PEN, Options("小明的字"), GB2312)
+    (tmp_path / "whole.ttf").write_bytes(whole.ttf)
+    listed = subprocess.check_output(["fc-scan", "-f", "%{lang}\n%{family}", tmp_path / "whole.ttf"])
+    languages, families = listed.decode().splitlines()
+    assert "zh-cn" in languages.split("|")
+    assert {"小明的字", "XiaoMingDeZi"} <= set(families.split(","))
+
+
+def test_a_mixed_page_needs_no_other_font(font, page):
+    assert 0 not in shaped(font.ttf, page + "𠮷ж😀")[0]
+    assert shaped(font.ttf, "龘")[0] == [0]
+
+
+@pytest.mark.parametrize("text", ["谢谢谢谢", "0000", "谢你的谢来信我在谢了谢"])
+def test_a_repeated_character_takes_its_forms_in_turn(font, text):
+    forms = [number for number, char in zip(shaped(font.ttf, text)[0], text, strict=True) if char == text[0]]
+    assert len(set(forms[:3])) == 3
+    assert forms[3] == forms[0]
+    glyf = reopened(font.ttf)["glyf"]
+    assert len({tuple(glyf[glyf.getGlyphName(number)].coordinates) for number in forms}) == 3
+
+
+def test_a_repeated_word_and_a_sign_written_twice_vary(font):
+    assert len(set(shaped(font.ttf, "研究研究")[0])) == 4
+    assert len(set(shaped(font.ttf, "+++")[0])) == 2
+
+
+@pytest.mark.parametrize(("options", "forms"), [({}, 2), ({"variants": 1}, 1)])
+def test_variants_limits_the_forms(options, forms):
+    ttf = font_of([glyph("谢", form) for form in range(3)], **options).ttf
+    assert len(set(shaped(ttf, "谢谢谢")[0])) == len(set(shaped(ttf, "000")[0])) == forms
+
+
+def test_hanzi_have_one_advance_and_latin_is_proportional_and_kerned(font):
+    assert set(shaped(font.ttf, "谢谢，二𠮷Ａ　")[1]) == {1000}
+    (i,), (m,) = shaped(font.ttf, "i")[1], shaped(font.ttf, "m")[1]
+    assert 150 < i < m / 2 < 400
+    for pair in ("To", "AV", "P."):
+        assert sum(shaped(font.ttf, pair)[1]) < sum(shaped(font.ttf, pair, kern=False)[1]) - 20
+
+
+def test_quotes_are_wide_around_hanzi_and_narrow_around_latin(font):
+    assert shaped(font.ttf, "“你”")[1] == [1000] * 3
+    assert max(shaped(font.ttf, "“it’s”")[1]) < 500
+
+
+def test_punctuation_has_vertical_forms(font):
+    glyf = reopened(font.ttf)["glyf"]
+    numbers, advances = shaped(font.ttf, "你。（—“", "ttb")
+    hanzi, stop, bracket, dash, quote = (glyf[glyf.getGlyphName(number)] for number in numbers)
+    assert advances == [1000] * 5
+    assert hanzi.xMax - hanzi.xMin > 700
+    assert min(stop.xMin, stop.yMin) > 450
+    assert bracket.xMax - bracket.xMin > 700 > 400 > bracket.yMax
+    assert dash.yMax - dash.yMin > 900
+    assert quote.xMax - quote.xMin > 500
+    assert shaped(font.ttf, "︒︵")[0] == numbers[1:3]
+
+
+def test_the_tables_are_as_word_needs_them(font):
+    saved = reopened(font.ttf)
+    os2, head, hhea = saved["OS/2"], saved["head"], saved["hhea"]
+    assert os2.ulCodePageRange1 == 1 | 1 << 18
+    assert {0, 48, 57, 59} <= os2.getUnicodeRanges()
+    assert (os2.fsType, os2.fsSelection, os2.xAvgCharWidth, saved["post"].isFixedPitch) == (0, 0x40, 500, 0)
+    assert os2.usWinAscent == hhea.ascent >= head.yMax
+    assert -os2.usWinDescent == hhea.descent <= head.yMin
+
+
+def test_the_summaries_are_those_that_fonttools_works_out(font):
+    saved, again = reopened(font.ttf), reopened(font.ttf)
+    again.ensureDecompiled()
+    file = io.BytesIO()
+    again.recalcTimestamp = False
+    again.save(file)
+    for tag in ("hhea", "vhea", "maxp", "hmtx", "vmtx"):
+        assert reopened(file.getvalue()).reader[tag] == saved.reader[tag], tag
+
+
+def test_every_outline_is_clean(font):
+    glyphs = reopened(font.ttf).getGlyphSet()
+    for name, each in glyphs.items():
+        path = pathops.Path()
+        each.draw(path.getPen())
+        assert not len(path) or is_clean(path), name
+
+
+def test_the_woff2_holds_the_same_tables(font):
+    ttf, woff2 = reopened(font.ttf).reader, reopened(font.woff2).reader
+    assert {tag: woff2[tag] for tag in woff2.tables} == {tag: ttf[tag] for tag in ttf.tables}
+    assert len(font.woff2) < 0.7 * len(font.ttf)
+
+
+def test_a_build_is_repeatable_and_carries_the_licence_with_its_date(monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1800000000")
+    glyphs = [glyph("永"), glyph("我")]
+    built = font_of(glyphs, charset="full")
+    assert built == font_of(glyphs[::-1], charset="full")
+    saved = reopened(built.ttf)
+    assert saved["OS/2"].ulCodePageRange1 >> 20 & 1
+    for part in (licence.NOTICE, licence.text(), "2027-01-15"):
+        assert part in saved["name"].getDebugName(13)
+
+
+@pytest.mark.parametrize(("form", "fault"), [(0, "has no ink for 永"), (1, "has a variant without ink")])
+def test_a_font_with_an_empty_glyph_is_refused(form, fault):
+    with pytest.raises(HandfontError, match=fault):
+        font_of([glyph("永", 1 - form), Glyph("永", bytes(SIDE * SIDE // 8), form)])
+
+
+def test_a_font_that_lacks_a_character_or_is_damaged_is_refused(font):
+    with pytest.raises(HandfontError, match="lacks 永"):
+        build_font(trace([glyph("我")]), [], PEN, Options(), required="我永")
+    at = reopened(font.ttf).reader.tables["glyf"].offset + 5000
+    for damaged in (font.ttf[:-3000], font.ttf[:at] + b"\xff" * 8 + font.ttf[at + 8 :]):
+        with pytest.raises(HandfontError, match="does not reopen"):
+            check_font(damaged, "谢")
+
+
+def test_the_specimen_and_the_preview_show_their_text(font):
+    page = np.array(Image.open(io.BytesIO(font.specimen))) < 128
+    assert 0.005 < page.mean() < 0.2
+    assert not page[:, -10:].any()
+    glyphs = [glyph(char) for char in PREVIEW_TEXT]
+    line = np.array(Image.open(io.BytesIO(preview(glyphs)))) < 140
+    assert 4 * line.sum() == pytest.approx(sum(each.ink.sum() for each in glyphs), rel=0.2)

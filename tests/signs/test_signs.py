@@ -1,0 +1,182 @@
+import string
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from foundry.glyphs.glyph import EM, Pen
+from foundry.options import Options
+from foundry.sample import SIDE, Sample
+from foundry.signs.make import make_signs
+from foundry.signs.mark import PIXELS
+from foundry.signs.spacing import kerning
+
+PEN = Pen(width=9, slant=0)
+
+
+def written(char, *lines, rings=(), width=8):
+    """A sample of straight lines and of rings, each (x, y, radius), in pixels."""
+    ink = np.zeros((SIDE, SIDE), np.uint8)
+    cv2.polylines(ink, [np.array(line) for line in lines], False, 255, width)
+    for x, y, radius in rings:
+        cv2.circle(ink, (x, y), radius, 255, width)
+    return Sample(char, ink)
+
+
+def main_signs(samples=(), pen=PEN, **options):
+    made = make_signs(samples, pen, Options(**options))
+    return {sign.char: sign for sign in made if sign.role == "text" and not sign.form}
+
+
+def blots(mark):
+    return cv2.connectedComponents(mark.ink.astype(np.uint8))[0] - 1
+
+
+def counters(mark):
+    return (
+        cv2.connectedComponents(np.pad(~mark.ink, 1, constant_values=1).astype(np.uint8), connectivity=4)[0]
+        - 2
+    )
+
+
+def stem(mark):
+    """The width of a single upright stroke, in glyph pixels."""
+    return np.median(mark.ink.sum(axis=1)) * EM / PIXELS
+
+
+@pytest.fixture(scope="module")
+def drawn():
+    return main_signs()
+
+
+@pytest.fixture(scope="module")
+def own():
+    """Signs written large and anywhere in the box, some in shapes that no reference has."""
+    return main_signs(
+        [
+            written("，", [(140, 90), (135, 130), (110, 165)]),
+            written("。", rings=[(70, 60, 40)]),
+            written("p", [(100, 70), (100, 190)], rings=[(130, 100, 30)]),
+            written("o", rings=[(128, 190, 45)]),
+            written("a", [(90, 90), (160, 90), (160, 160), (90, 160), (90, 90)], [(90, 125), (160, 125)]),
+            written("l", [(128, 30), (128, 230)]),
+            written("i", [(128, 110), (128, 180)], rings=[(128, 70, 3)]),
+            written("（", [(150, 50), (110, 128), (150, 206)], rings=[(165, 128, 14)]),
+            written("7", [(90, 70), (160, 70), (120, 190)], rings=[(70, 170, 14)]),
+            written("’", [(130, 110), (120, 150)]),
+            written("の", rings=[(100, 100, 70)]),
+            written("x"),
+        ]
+    )
+
+
+def test_ordinary_text_is_covered(drawn):
+    rows = (bytes([0xA0 + row, cell]) for row in (1, 2, 3, 8) for cell in range(0xA1, 0xFF))
+    wanted = "".join(pair.decode("gb2312", "ignore") for pair in rows) + string.printable + "·—〇€é"
+    assert set("".join(wanted.split())) <= drawn.keys()
+
+
+def test_drawn_signs_take_the_hands_pen_and_slant():
+    upright, leaning = main_signs(pen=Pen(6, 0)), main_signs(pen=Pen(12, 0.25))
+    assert stem(upright["|"].mark) == pytest.approx(6, rel=0.25)
+    assert stem(leaning["|"].mark) == pytest.approx(12, rel=0.25)
+    lean = (leaning["|"].mark.width - upright["|"].mark.width) / upright["|"].mark.height
+    assert lean == pytest.approx(0.25, abs=0.08)
+
+
+def test_the_seed_decides_the_accidents(drawn):
+    assert np.array_equal(main_signs()["a"].mark.ink, drawn["a"].mark.ink)
+    assert not np.array_equal(main_signs(seed=1)["a"].mark.ink, drawn["a"].mark.ink)
+
+
+def test_weight_reaches_signs_and_leaves_their_counters_open():
+    usual, bold = (main_signs(pen=Pen(14, 0), weight=weight) for weight in (1, 1.5))
+    assert stem(bold["|"].mark) / stem(usual["|"].mark) == pytest.approx(1.5, abs=0.1)
+    assert all(
+        counters(bold[char].mark) >= count for char, count in {"e": 1, "8": 2, "。": 1, "%": 2}.items()
+    )
+
+
+def test_a_written_sign_goes_to_the_height_of_its_kind(own):
+    comma, stop, p, o, ell, quote = (own[char].mark for char in "，。pol’")
+    assert comma.bottom < 0 < comma.top < 0.25 and comma.right < 0.5
+    assert -0.06 < stop.bottom < stop.top < 0.3 and stop.right < 0.5 and counters(stop) == 1
+    assert p.bottom < -0.12 and p.top == pytest.approx(o.top, abs=0.07)
+    assert (o.bottom, ell.bottom) == pytest.approx((-0.02, -0.02), abs=0.03)
+    assert 0.55 < o.height / ell.height < 0.75
+    assert quote.bottom > 0.35
+
+
+def test_a_sign_that_is_made_smaller_keeps_the_pen(own):
+    assert own["l"].mark.height < 0.8 * 208 / EM
+    assert stem(own["l"].mark) == pytest.approx(PEN.width, abs=1)
+
+
+def test_unwritten_signs_come_from_written_relatives(own, drawn):
+    for char, count in {"ａ": 2, "ā": 2, "ɑ": 2, "）": 1, "(": 1, ")": 1, "７": 1, "⒎": 1}.items():
+        assert counters(own[char].mark) == count > counters(drawn[char].mark), char
+    assert own["）"].mark.right < 0.5 < own["（"].mark.left
+    assert own["O"].mark.height > 1.3 * own["o"].mark.height
+
+
+def test_a_tone_mark_replaces_the_dot_of_an_i(own, drawn):
+    for signs in (own, drawn):
+        assert [blots(signs[char].mark) for char in "iīǐǚ"] == [2, 2, 2, 4]
+
+
+def test_a_blank_sample_counts_as_unwritten(own):
+    assert own["x"].mark.height > 0.3
+
+
+def test_a_sign_without_a_reference_goes_in_as_written(own):
+    mark = own["の"].mark
+    assert (own["の"].advance, mark.x, mark.y, mark.width) == pytest.approx(
+        (1, 0.5, 0.38, 149 / EM), abs=0.02
+    )
+
+
+def test_a_digit_written_twice_has_those_forms_and_then_a_varied_one():
+    samples = [
+        written("1", [(128, 70), (128, 190)]),
+        written("1", [(128, 70), (128, 190)], rings=[(90, 90, 14)]),
+    ]
+    first, second, third = (s.mark for s in make_signs(samples, PEN, Options(variants=3)) if s.char == "1")
+    assert [blots(first), blots(second), blots(third)] == [1, 2, 1]
+    assert not np.array_equal(first.ink, third.ink)
+
+
+def test_kerned_letters_do_not_touch():
+    signs = [sign for char, sign in main_signs(pen=Pen(12, 0.2)).items() if char in "AVTLfjryo.,'("]
+    pairs = kerning(signs)
+    assert min(pairs.values()) < -0.05
+
+    def pixels(mark, shift):
+        rows, columns = np.nonzero(mark.ink)
+        return (rows - round(mark.top * PIXELS)) * 10_000 + columns + round((mark.left + shift) * PIXELS)
+
+    for a, first in enumerate(signs):
+        for b, second in enumerate(signs):
+            shift = first.advance + pairs.get((a, b), 0)
+            assert not np.isin(pixels(first.mark, 0), pixels(second.mark, shift)).any(), (
+                first.char + second.char
+            )
+
+
+points = st.tuples(st.integers(0, SIDE - 1), st.integers(0, SIDE - 1))
+scribbles = st.builds(
+    lambda char, line, width: written(char, line, width=width),
+    st.sampled_from("aiIHX017.,-_—…（(“○°ǚ①㈠Ａ￥ж") | st.characters(categories=["L", "M", "N", "P", "S"]),
+    st.lists(points, min_size=2, max_size=4),
+    st.integers(1, 40),
+)
+
+
+@settings(max_examples=8, deadline=None, derandomize=True)
+@given(st.lists(scribbles, min_size=25, max_size=40), st.floats(2, 24), st.sampled_from([0.7, 1, 1.5]))
+def test_any_scribbles_give_signs_of_a_usable_size(samples, width, weight):
+    for sign in make_signs(samples, Pen(width, 0.1), Options(weight=weight)):
+        assert sign.mark.ink.any(), sign.char
+        assert max(sign.mark.width, sign.mark.height) < 1.5, sign.char
+        assert 0.05 < sign.advance < 1.5, sign.char
