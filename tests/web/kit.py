@@ -13,7 +13,7 @@ from tests.sheets.paper import strokes
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
-# Chromium resolves this to loopback, yet treats it as it would a home network's address: not a secure context.
+# Chromium resolves this to loopback, yet, like an address at home, it is not a secure context.
 HOME_NAME = "handfont.test"
 PAD_MARGIN = 0.1
 
@@ -53,7 +53,7 @@ class Visitor:
 
     def open_hand(self, user, step=None):
         self.page.goto(f"/#hand={user.id}&token={user.token}")
-        expect(self.page.locator(".steps")).to_be_visible()
+        expect(self.page.locator(".steps ol")).to_be_visible()
         if step:
             self.go(step)
         return self
@@ -65,7 +65,7 @@ class Visitor:
         expect(self.page.locator("main")).to_have_attribute("data-step", name)
         if mode:
             self.page.locator(f".tabs a[href='#/{step}']").click()
-            expect(self.page.locator(".on-screen")).to_be_visible()
+            expect(self.page.locator(".desk")).to_be_visible()
 
     def control(self, name, within=None):
         """A button or link, in the topmost dialog if one is open."""
@@ -136,7 +136,7 @@ class Visitor:
         return char
 
     def fonts_drawing(self, selector):
-        """The fonts that Chromium really drew an element's text with, as {family: whether it is a web font}."""
+        """The fonts that really drew an element's text, as {family: whether it is a web font}."""
         for domain in ("DOM", "CSS"):
             self.devtools.send(f"{domain}.enable")
         root = self.devtools.send("DOM.getDocument")["root"]["nodeId"]

@@ -67,11 +67,14 @@ def test_undo_and_a_half_written_character_outlive_the_tab(visit, user):
 
 
 def test_writing_and_uploads_wait_out_an_outage(visit, user):
-    visitor = visit(failures=True).open_hand(user, "write/screen")
+    visitor = visit(device=PHONE, failures=True).open_hand(user, "write/screen")
     visitor.context.route("**/v1/**", lambda route: route.abort())
     char = visitor.write()
     visitor.press("Next")
     visitor.sees("1 character is kept on this device.")
+    visitor.press("Back")
+    visitor.draw([ACROSS])
+    visitor.press("Replace")
     visitor.reopen("/#/upload")
     visitor.sees("The server is not answering")
     assert user.samples() == []
@@ -79,12 +82,27 @@ def test_writing_and_uploads_wait_out_an_outage(visit, user):
     visitor.sees("1 of 50 characters")
 
     visitor.context.set_offline(True)
-    visitor.choose_files("Choose files", dict([named("鑫")]))
+    visitor.choose_files("Take a photo", dict([named("鑫")]))
     visitor.sees("it will be sent again")
     visitor.context.set_offline(False)
     visitor.sees("2 of 50 characters")
     expect(visitor.page.locator("#banner p")).to_be_hidden()
     assert set(user.get()["written"]) == {char, "鑫"}
+    until(lambda: len(user.samples(char)) == 1, "the replaced sample to go")
+    assert is_one_stroke_across(stored_ink(user, char))
+
+
+def test_dropped_files_are_read(visit, user):
+    visitor = visit().open_hand(user, "upload")
+    name, png = named("永")
+    drop = """([name, bytes]) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+        document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+    }"""
+    visitor.page.evaluate(drop, [name, list(png)])
+    visitor.sees("1 read.")
+    assert user.get()["written"] == ["永"]
 
 
 def test_a_character_is_boxed_in_a_letter_that_was_photographed_sideways(visit, user):
@@ -123,7 +141,7 @@ def test_doubtful_samples_are_confirmed_removed_or_rewritten(visit, user):
     expect(cards["二"]).to_be_hidden()
     visitor.press("Rewrite", cards["三"])
     visitor.write()
-    visitor.press("Save this one")
+    visitor.press("Replace")
     visitor.sees("Nothing looks doubtful.")
     kept = {(sample["char"], sample["source"], sample["usable"]) for sample in user.samples()}
     assert kept == {("一", "sheet", True), ("三", "pen", True), ("好", "sheet", True)}
@@ -186,7 +204,7 @@ def test_the_demo_is_one_click_and_leaves_my_own_hand_alone(visit, user):
     visitor = visit().open_hand(user, "start")
     visitor.press("Try the demo hand")
     visitor.sees("Your font is ready")
-    visitor.go("start")
+    visitor.press("Make my own")
     visitor.press("Test")
     visitor.sees("Now open: Test")
     assert user.samples() == []

@@ -1,7 +1,7 @@
 // Starts the page, and shows the step that the address names.
 
 import { request } from "./core/api.js";
-import { fill, pause } from "./core/dom.js";
+import { fill, h, pause } from "./core/dom.js";
 import { closeHand, isToken, openHand, refresh, reopenHand } from "./core/hand.js";
 import { fontJob } from "./core/jobs.js";
 import { entries } from "./core/keyring.js";
@@ -59,10 +59,13 @@ async function connect() {
 }
 
 function missingHand() {
-  if (!state.gone) return blank("空", t("noHand.title"), t("noHand.text"), link("#/start", t("noHand.go"), "primary"));
+  if (!state.gone)
+    return blank("空", t("noHand.title"), t("noHand.text"), link("#/start", t("noHand.go"), "primary"));
   const actions = [link("#/start", t("noHand.go"), "primary"), button(t("gone.forget"), closeHand)];
   return blank("无", t("gone.title"), t("gone.text"), actions);
 }
+
+const demoNotice = () => h("p.demo-notice", t("demo.notice"), link("#/start", t("demo.leave"), "quiet"));
 
 function show() {
   shown.abort();
@@ -79,7 +82,9 @@ function show() {
     show();
   });
   main.dataset.step = step;
-  fill(main, step === "start" || (state.hand && !state.gone) ? STEPS[step](signal, mode) : missingHand());
+  if (step === "start") fill(main, startStep());
+  else if (!state.hand || state.gone) fill(main, missingHand());
+  else fill(main, state.entry.demo && demoNotice(), STEPS[step](signal, mode));
 }
 
 async function arrive() {

@@ -69,7 +69,8 @@ export function templateAddress(paper, characters = []) {
 }
 
 // In a list, a bare comma would be taken to part it.
-const asListed = (char) => (/[,，、;；"]/.test(char) ? `U+${char.charCodeAt(0).toString(16).padStart(4, "0")}` : char);
+const asListed = (char) =>
+  /[,，、;；"]/.test(char) ? `U+${char.charCodeAt(0).toString(16).padStart(4, "0")}` : char;
 
 export function formWith(field, blob, name) {
   const form = new FormData();

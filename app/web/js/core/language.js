@@ -11,7 +11,9 @@ import { keep, load } from "./storage.js";
 /** Each key has [English, Chinese]. `{n}` is a value, and `{n|page|pages}` a word that agrees with it. */
 export const WORDS = { ...common, ...start, ...collecting, ...building, ...take, ...problems };
 
-const preferred = navigator.languages.map((tag) => tag.slice(0, 2)).find((code) => ["zh", "en"].includes(code));
+const preferred = navigator.languages
+  .map((tag) => tag.slice(0, 2))
+  .find((code) => ["zh", "en"].includes(code));
 let chinese = (load("language") ?? preferred) === "zh";
 
 export const languageTag = () => (chinese ? "zh-CN" : "en");

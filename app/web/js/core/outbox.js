@@ -5,13 +5,18 @@ import { refresh } from "./hand.js";
 import { note, setNote } from "./keyring.js";
 import { state, update } from "./state.js";
 
+const UNSENT = "unsent-";
+
 let sending = null;
 
 export const unsent = (entry = state.entry) => (entry && note("outbox", entry)) ?? [];
 
-/** `replaces` lists samples to remove once this one is safely stored. */
+/** `replaces` has the ids of samples, stored or still here, to remove once this one is safely stored. */
 export function post(char, strokes, replaces = []) {
-  setNote("outbox", [...unsent(), { key: `${Date.now()}-${Math.random()}`, char, strokes, replaces }]);
+  setNote("outbox", [
+    ...unsent(),
+    { id: `${UNSENT}${Date.now()}-${Math.random()}`, char, strokes, replaces },
+  ]);
   update({ refused: null });
   flush();
 }
@@ -19,25 +24,29 @@ export function post(char, strokes, replaces = []) {
 async function deliver({ char, strokes, replaces }, entry) {
   const sample = await askHand("POST", samplesPath(char), { entry, json: { strokes } });
   setNote("edited", true, entry);
-  for (const id of replaces.filter((id) => id !== sample.id)) {
+  for (const id of replaces.filter((id) => id !== sample.id && !id.startsWith(UNSENT))) {
     await askHand("DELETE", `/samples/${id}`, { entry }).catch((error) => {
       if (error.status !== 404) throw error;
     });
   }
+  return sample.id;
 }
 
 async function sendAll(entry) {
-  for (let item; (item = unsent(entry)[0]); ) {
+  for (let item; (item = unsent(entry)[0]);) {
     let refused = null;
+    let stored = item.id;
     try {
-      await deliver(item, entry);
+      stored = await deliver(item, entry);
       await refresh();
     } catch (error) {
       refused = error.passing ? null : { char: item.char, error };
       // Only strokes that can never be accepted are given up. A full disk, say, may be mended.
       if (error.status !== 422) return update({ refused });
     }
-    setNote("outbox", unsent(entry).filter(({ key }) => key !== item.key), entry);
+    const rest = unsent(entry).filter(({ id }) => id !== item.id);
+    for (const later of rest) later.replaces = later.replaces.map((id) => (id === item.id ? stored : id));
+    setNote("outbox", rest, entry);
     update({ refused });
   }
 }

@@ -33,9 +33,13 @@ export function region(selector, signal, facts, draw) {
   watch(signal, () => {
     const now = facts();
     if (shown === (shown = JSON.stringify([now]))) return;
-    const focused = controls().indexOf(document.activeElement);
+    const hadFocus = element.contains(document.activeElement);
+    const place = controls().indexOf(document.activeElement);
     fill(element, draw(now));
-    if (focused >= 0) (controls()[focused] ?? controls()[0])?.focus({ preventScroll: true });
+    if (!hadFocus) return;
+    const title = element.querySelector("h1"); // a whole new screen is read from its top
+    (title ?? controls()[place] ?? controls()[0])?.focus({ preventScroll: true });
+    if (title) scrollTo(0, 0);
   });
   return element;
 }

@@ -51,7 +51,11 @@ async function send(upload) {
   };
   try {
     await requireSendable(file);
-    const answer = await askHand("POST", "/sheets", { entry, form: formWith("files", file, file.name), onSent });
+    const answer = await askHand("POST", "/sheets", {
+      entry,
+      form: formWith("files", file, file.name),
+      onSent,
+    });
     Object.assign(upload, { stage: "done", pages: answer.files[0].pages });
     if (upload.pages.some((page) => page.read.length)) setNote("edited", true, entry);
     refreshing ??= pause(REFRESH_SECONDS).then(() => {
@@ -69,11 +73,15 @@ async function send(upload) {
 
 async function requireSendable(file) {
   const { file_megabytes, upload_megabytes } = state.service.limits;
-  if (file.size > Math.min(file_megabytes, upload_megabytes) * 2 ** 20) throw new Failure("request_too_large");
+  if (file.size > Math.min(file_megabytes, upload_megabytes) * 2 ** 20)
+    throw new Failure("request_too_large");
   // A file that has moved since it was chosen would look like an outage, and be tried for ever.
-  await file.slice(0, 1).arrayBuffer().catch(() => {
-    throw new Failure("unreadable_file");
-  });
+  await file
+    .slice(0, 1)
+    .arrayBuffer()
+    .catch(() => {
+      throw new Failure("unreadable_file");
+    });
 }
 
 /** The files of a drop, with those inside any folders. */
@@ -91,7 +99,7 @@ async function filesIn(entry) {
   if (entry.isFile) return [await new Promise((...settle) => entry.file(...settle))];
   const reader = entry.createReader();
   const children = [];
-  for (let batch; (batch = await new Promise((...settle) => reader.readEntries(...settle))).length; ) {
+  for (let batch; (batch = await new Promise((...settle) => reader.readEntries(...settle))).length;) {
     children.push(...batch);
   }
   children.sort((a, b) => a.name.localeCompare(b.name));

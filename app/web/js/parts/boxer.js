@@ -28,7 +28,12 @@ function crop(image, { x, y, width, height }) {
 function selector(image, onBoxed) {
   const { naturalWidth: wide, naturalHeight: tall } = image;
   const frame = h("div.frame", { hidden: true });
-  const stage = h("div.stage", { tabindex: 0, role: "application", "aria-label": t("box.keys") }, image, frame);
+  const stage = h(
+    "div.stage",
+    { tabindex: 0, role: "application", "aria-label": t("box.keys") },
+    image,
+    frame,
+  );
   const selection = { stage, frame, box: null };
   let anchor = null;
 
@@ -92,21 +97,32 @@ function boxer(image) {
     if (!selection.box) return toast(t("box.needBox"), "bad");
     if (!char || more.length) return toast(t("box.needOne"), "bad");
     const picture = await crop(image, selection.box);
-    const sample = await editSamples("POST", samplesPath(char), { form: formWith("file", picture, "box.png") });
+    const sample = await editSamples("POST", samplesPath(char), {
+      form: formWith("file", picture, "box.png"),
+    });
     const tile = h("button.tile", { type: "button", onclick: () => showCharacter(char) });
     taken.prepend(fill(tile, samplePicture(sample), hanzi("span", char)));
-    toast(sample.usable ? t("box.added", { char }) : t("box.doubted", { char, why: t(`doubt.${sample.doubt}`) }));
+    toast(
+      sample.usable ? t("box.added", { char }) : t("box.doubted", { char, why: t(`doubt.${sample.doubt}`) }),
+    );
     stage.appendChild(frame.cloneNode()).classList.add("used");
     frame.hidden = true;
     selection.box = null;
     input.value = "";
   }
 
-  const modes = [[false, t("box.draw")], [true, t("box.move")]];
+  const modes = [
+    [false, t("box.draw")],
+    [true, t("box.move")],
+  ];
   const finger = choice(t("box.finger"), modes, false, (moving) => stage.classList.toggle("moving", moving));
   return [
     h("p.hint", t("box.how")),
-    h("div.box-tools", slider(t("box.zoom"), { min: 1, max: 8, step: 0.25, value: 1 }, zoom), h("div.touch-only", finger)),
+    h(
+      "div.box-tools",
+      slider(t("box.zoom"), { min: 1, max: 8, step: 0.25, value: 1 }, zoom),
+      h("div.touch-only", finger),
+    ),
     viewport,
     form("inline", add, field(t("box.which"), input), submit(t("box.add"))),
     taken,

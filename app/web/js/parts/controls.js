@@ -53,14 +53,24 @@ export const textInput = (attributes) => h("input", { type: "text", autocomplete
 export function choice(label, options, chosen, onChoose, hint) {
   const name = `choice-${(groups += 1)}`;
   const radios = options.map(([value, text]) => {
-    const input = h("input", { type: "radio", name, checked: value === chosen, onchange: () => onChoose(value) });
+    const input = h("input", {
+      type: "radio",
+      name,
+      checked: value === chosen,
+      onchange: () => onChoose(value),
+    });
     return h("label", input, h("span", text));
   });
   return h("fieldset.field", h("legend.label", label), h("div.segments", radios), hint && h("p.hint", hint));
 }
 
 export function toggle(label, checked, onToggle) {
-  const input = h("input", { type: "checkbox", role: "switch", checked, onchange: () => onToggle(input.checked) });
+  const input = h("input", {
+    type: "checkbox",
+    role: "switch",
+    checked,
+    onchange: () => onToggle(input.checked),
+  });
   return h("label.toggle", input, label);
 }
 
@@ -75,9 +85,16 @@ export function filePicker(label, attributes, onPick, look, symbol) {
     if (input.files.length) onPick([...input.files]);
     input.value = ""; // so that the same file can be chosen again
   });
-  return h("span.picker", button(label, () => input.click(), look, symbol), input);
+  return h(
+    "span.picker",
+    button(label, () => input.click(), look, symbol),
+    input,
+  );
 }
 
 /** A row of characters, each a button. */
 export const characterButtons = (characters, onPick) =>
-  hanzi("div.chips", characters.map((char) => h("button.chip", { type: "button", onclick: () => onPick(char) }, char)));
+  hanzi(
+    "div.chips",
+    characters.map((char) => h("button.chip", { type: "button", onclick: () => onPick(char) }, char)),
+  );

@@ -10,7 +10,11 @@ export function openDialog(title, draw, size = "narrow") {
   const life = new AbortController();
   const dialog = h(`dialog.${size}`, { "aria-label": title });
   const close = () => dialog.close();
-  const dismiss = h("button.dismiss", { type: "button", "aria-label": t("close"), onclick: close }, icon("close"));
+  const dismiss = h(
+    "button.dismiss",
+    { type: "button", "aria-label": t("close"), onclick: close },
+    icon("close"),
+  );
   dialog.append(
     h("div.dialog-head", h("h2", title), dismiss),
     h("div.dialog-body", draw({ close, signal: life.signal })),
@@ -31,6 +35,10 @@ export function closeDialogs() {
 export function confirmFirst(title, text, label, action) {
   openDialog(title, ({ close }) => [
     h("p", text),
-    h("div.actions", button(label, () => action().then(close), "danger"), button(t("keepIt"), close)),
+    h(
+      "div.actions",
+      button(label, () => action().then(close), "danger"),
+      button(t("keepIt"), close),
+    ),
   ]);
 }

@@ -28,15 +28,29 @@ export function jobMeter(signal) {
     const eta = job.eta_seconds === null ? "" : ` · ${t("job.left", { time: duration(job.eta_seconds) })}`;
     left.textContent = `${Math.floor(job.progress * 100)}%${eta}`;
   });
-  return h("div.meter", h("p", status, left), bar, button(t("job.cancel"), () => cancelJob(activeJob()), "quiet"));
+  return h(
+    "div.meter",
+    h("p", status, left),
+    bar,
+    button(t("job.cancel"), () => cancelJob(activeJob()), "quiet"),
+  );
 }
 
 export function jobStages(signal) {
   const { stages } = state.service;
-  return region("ol.stages", signal, () => stages.indexOf(activeJob()?.stage), (now) =>
-    stages.map((stage, index) =>
-      h("li", { "aria-current": index === now ? "step" : null }, h("span.number", index < now ? icon("check") : index + 1), stageName(stage)),
-    ),
+  return region(
+    "ol.stages",
+    signal,
+    () => stages.indexOf(activeJob()?.stage),
+    (now) =>
+      stages.map((stage, index) =>
+        h(
+          "li",
+          { "aria-current": index === now ? "step" : null },
+          h("span.number", index < now ? icon("check") : index + 1),
+          stageName(stage),
+        ),
+      ),
   );
 }
 
@@ -47,7 +61,11 @@ export function jobPreview(signal) {
     if (!job.has_preview || asked === job.id) return;
     asked = job.id;
     try {
-      fill(figure, blobImage(await jobFile(job, "preview.png"), t("job.previewAlt")), h("figcaption.hint", t("job.preview")));
+      fill(
+        figure,
+        blobImage(await jobFile(job, "preview.png"), t("job.previewAlt")),
+        h("figcaption.hint", t("job.preview")),
+      );
     } catch (error) {
       if (error.passing) asked = null;
     }

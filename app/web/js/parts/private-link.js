@@ -22,7 +22,11 @@ export async function showPrivateLink() {
     local
       ? callout("plain", [t("link.local"), h("code", "handfont serve --lan")])
       : h("div.qr", blobImage(new Blob([qr_svg], { type: "image/svg+xml" }), t("link.qr"))),
-    h("div.inline", field(t("link.label"), input), button(t("link.copy"), () => copy(input), "primary")),
+    h(
+      "div.inline",
+      field(t("link.label"), input),
+      button(t("link.copy"), () => copy(input), "primary"),
+    ),
     h("p.hint", t("link.warning")),
   ]);
 }

@@ -34,10 +34,14 @@ export function sampleCard(sample) {
 
 export function showCharacter(char) {
   openDialog(t("sample.title", { char }), ({ signal }) =>
-    region("div.stack", signal, () => samplesOf(char), (samples) =>
-      samples.length
-        ? samples.map(sampleCard)
-        : [h("p", t("sample.none")), button(t("pad.title"), () => writeNow([char]), "primary", "pen")],
+    region(
+      "div.stack",
+      signal,
+      () => samplesOf(char),
+      (samples) =>
+        samples.length
+          ? samples.map(sampleCard)
+          : [h("p", t("sample.none")), button(t("pad.title"), () => writeNow([char]), "primary", "pen")],
     ),
   );
 }

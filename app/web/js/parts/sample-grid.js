@@ -6,7 +6,12 @@ import { samplePicture } from "../core/pictures.js";
 import { showCharacter } from "./sample-card.js";
 
 const tileOf = (sample) =>
-  h("button.tile", { type: "button", tabindex: -1, value: sample.char }, samplePicture(sample), hanzi("span", sample.char));
+  h(
+    "button.tile",
+    { type: "button", tabindex: -1, value: sample.char },
+    samplePicture(sample),
+    hanzi("span", sample.char),
+  );
 
 /** Returns the element, and `show(samples)` to set what it holds. */
 export function sampleGrid(label) {
@@ -27,7 +32,14 @@ export function sampleGrid(label) {
   element.addEventListener("focusin", ({ target }) => moveStop(target));
   element.addEventListener("keydown", (event) => {
     const columns = getComputedStyle(element).gridTemplateColumns.split(" ").length;
-    const moves = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns, Home: -Infinity, End: Infinity };
+    const moves = {
+      ArrowLeft: -1,
+      ArrowRight: 1,
+      ArrowUp: -columns,
+      ArrowDown: columns,
+      Home: -Infinity,
+      End: Infinity,
+    };
     if (!moves[event.key]) return;
     event.preventDefault();
     const all = [...element.children];

@@ -47,4 +47,10 @@ function miniature(sheet, index) {
   );
 }
 
-export const pageMap = (signal) => region("div.map", signal, () => state.hand.pages, (pages) => pages.map(miniature));
+export const pageMap = (signal) =>
+  region(
+    "div.map",
+    signal,
+    () => state.hand.pages,
+    (pages) => pages.map(miniature),
+  );

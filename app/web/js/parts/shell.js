@@ -21,36 +21,66 @@ function finishedSteps() {
 
 function stepList(signal, steps, current) {
   const item = (step, index, done) => {
-    const mark = h("span.number", { "aria-hidden": true }, done && step !== current ? icon("check") : index + 1);
-    return h("li", h("a", { href: `#/${step}`, "aria-current": step === current ? "step" : null }, mark, t(`step.${step}`)));
+    const mark = h(
+      "span.number",
+      { "aria-hidden": true },
+      done && step !== current ? icon("check") : index + 1,
+    );
+    return h(
+      "li",
+      h(
+        "a",
+        { href: `#/${step}`, "aria-current": step === current ? "step" : null },
+        mark,
+        t(`step.${step}`),
+      ),
+    );
   };
-  const list = region("ol", signal, finishedSteps, (done) =>
+  return region("ol", signal, finishedSteps, (done) =>
     steps.map((step, index) => item(step, index, done.includes(step))),
   );
-  return h("nav.steps", { "aria-label": t("steps") }, list);
 }
 
 function bannerText() {
-  if (!state.online) return t("offline") + (unsent().length ? t("offline.unsent", { n: unsent().length }) : "");
+  if (!state.online)
+    return t("offline") + (unsent().length ? t("offline.unsent", { n: unsent().length }) : "");
   if (state.refused) return t("refused", { char: state.refused.char, why: explain(state.refused.error) });
   return keepsNothing() && state.entry ? t("keepsNothing") : "";
 }
 
 export function showShell(signal, steps, current, onSwitchLanguage) {
-  const brand = h("a.brand", { href: "#/start" }, h("img", { src: "seal.svg", alt: "" }), "handfont");
-  const elsewhere = region("span", signal, () => Boolean(state.hand) && !state.gone, (open) =>
-    open && button(t("link.open"), showPrivateLink, "quiet", "phone"),
+  const elsewhere = region(
+    "span",
+    signal,
+    () => Boolean(state.hand) && !state.gone,
+    (open) => open && button(t("link.open"), showPrivateLink, "quiet", "phone"),
   );
-  const language = button(t("otherLanguage"), () => {
-    onSwitchLanguage();
-    document.querySelector(".tools > [lang]").focus();
-  }, "quiet");
+  const language = button(
+    t("otherLanguage"),
+    () => {
+      onSwitchLanguage();
+      document.querySelector(".tools > [lang]").focus();
+    },
+    "quiet",
+  );
   language.lang = languageTag() === "en" ? "zh-CN" : "en";
-  fill(document.getElementById("masthead"), brand, stepList(signal, steps, current), h("div.tools", elsewhere, language));
-  fill(document.getElementById("banner"), region("p", signal, bannerText, (text) => text));
+  fill(document.querySelector(".steps"), stepList(signal, steps, current)).setAttribute(
+    "aria-label",
+    t("steps"),
+  );
+  fill(document.querySelector(".tools"), elsewhere, language);
+  fill(
+    document.getElementById("banner"),
+    region("p", signal, bannerText, (text) => text),
+  );
   fill(
     document.getElementById("colophon"),
-    region("p", signal, () => state.hand?.name, (name) => name && t("footer.hand", { name })),
+    region(
+      "p",
+      signal,
+      () => state.hand?.name,
+      (name) => name && t("footer.hand", { name }),
+    ),
     h("p", `handfont ${state.service.version} · ${t("footer.private")}`),
   );
   watch(signal, () => {

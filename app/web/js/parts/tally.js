@@ -15,7 +15,10 @@ export function tally(signal) {
     return [
       h("p.count", h("strong", written), t("tally.of", { n: goal })),
       h("progress", { max: goal, value: written, "aria-label": t("tally.label") }),
-      h("p.hint", needed ? t("tally.needed", { n: needed }) : t(written < goal ? "tally.enough" : "tally.all")),
+      h(
+        "p.hint",
+        needed ? t("tally.needed", { n: needed }) : t(written < goal ? "tally.enough" : "tally.all"),
+      ),
       !needed && onward("review", t("toReview")),
     ];
   });

@@ -16,14 +16,24 @@ const isSingle = (page) => !page.problem && page.page === null;
 
 function row(tone, name, text, ...more) {
   const symbol = { good: "check", bad: "warning" }[tone];
-  return h(`li.result.${tone}`, h("span.sign", symbol && icon(symbol)), h("div", h("p.name", name), h("p", text), more));
+  return h(
+    `li.result.${tone}`,
+    h("span.sign", symbol && icon(symbol)),
+    h("div", h("p.name", name), h("p", text), more),
+  );
 }
 
 function pageRow(page, { file, pages }) {
   if (page.problem) {
-    const boxable = pages.length === 1 && BOXABLE.includes(page.problem.code) && file.type.startsWith("image/");
+    const boxable =
+      pages.length === 1 && BOXABLE.includes(page.problem.code) && file.type.startsWith("image/");
     const name = page.page === null ? page.name : `${t("page", { n: page.page })} · ${page.name}`;
-    return row("bad", name, explain(page.problem), boxable && button(t("box.offer"), () => boxCharacters(file), "plain", "box"));
+    return row(
+      "bad",
+      name,
+      explain(page.problem),
+      boxable && button(t("box.offer"), () => boxCharacters(file), "plain", "box"),
+    );
   }
   const doubtful = page.doubtful.map(({ char }) => char);
   return row(
@@ -31,14 +41,20 @@ function pageRow(page, { file, pages }) {
     page.name,
     t("upload.read", { page: page.page, n: page.read.length }),
     page.empty.length > 0 && h("p.hint", t("upload.empty", { n: page.empty.length })),
-    doubtful.length > 0 && h("p.hint", t("upload.doubtful", { n: doubtful.length }), hanzi("span", doubtful.join(" "))),
+    doubtful.length > 0 &&
+      h("p.hint", t("upload.doubtful", { n: doubtful.length }), hanzi("span", doubtful.join(" "))),
     doubtful.length > 0 && link("#/review", t("upload.check")),
   );
 }
 
 function finishedRows(upload) {
   if (upload.stage === "failed") {
-    return row("bad", upload.file.name, explain(upload.error), button(t("retry"), () => retry(upload)));
+    return row(
+      "bad",
+      upload.file.name,
+      explain(upload.error),
+      button(t("retry"), () => retry(upload)),
+    );
   }
   const problems = upload.pages.filter((page) => page.problem);
   const sheets = upload.pages.filter((page) => !page.problem && !isSingle(page));
@@ -50,13 +66,19 @@ function finishedRows(upload) {
 }
 
 function finished() {
-  const done = uploads().filter((upload) => !isUnfinished(upload)).reverse();
+  const done = uploads()
+    .filter((upload) => !isUnfinished(upload))
+    .reverse();
   const singles = done.flatMap((upload) => upload.pages.filter(isSingle));
   const doubted = singles.filter((page) => page.doubtful.length).length;
   return [
     singles.length > 0 &&
-      row("good", t("upload.singles"), t("upload.singlesRead", { n: singles.length - doubted }),
-        doubted > 0 && link("#/review", t("upload.checkSome", { n: doubted }))),
+      row(
+        "good",
+        t("upload.singles"),
+        t("upload.singlesRead", { n: singles.length }),
+        doubted > 0 && link("#/review", t("upload.checkSome", { n: doubted })),
+      ),
     done.map(finishedRows),
   ];
 }
@@ -66,13 +88,21 @@ function unfinished(list) {
     const bar = h("progress", { max: 100, value: stage === "reading" ? null : percent, "aria-label": name });
     return row("busy", name, t(`upload.${stage}`, { percent }), bar);
   });
-  return [rows, list.length > MOST_WAITING && h("li.hint", t("upload.moreWaiting", { n: list.length - MOST_WAITING }))];
+  return [
+    rows,
+    list.length > MOST_WAITING && h("li.hint", t("upload.moreWaiting", { n: list.length - MOST_WAITING })),
+  ];
 }
 
 export function uploadList(signal) {
   const underWay = () =>
-    uploads().filter(isUnfinished).map(({ file, stage, sent }) => ({ name: file.name, stage, percent: Math.round(sent * 100) }));
-  const ended = () => uploads().filter((upload) => !isUnfinished(upload)).map(({ key }) => key);
+    uploads()
+      .filter(isUnfinished)
+      .map(({ file, stage, sent }) => ({ name: file.name, stage, percent: Math.round(sent * 100) }));
+  const ended = () =>
+    uploads()
+      .filter((upload) => !isUnfinished(upload))
+      .map(({ key }) => key);
   const results = region("ul.results", signal, ended, finished);
   results.setAttribute("aria-live", "polite");
   return [region("ul.results", signal, underWay, unfinished), results];

@@ -16,8 +16,15 @@ export function withFont(signal, draw) {
   const facts = () => fontJob()?.id ?? Boolean(activeJob());
   return region("div", signal, facts, (building) => {
     const job = fontJob();
-    if (!job && building) return blank("候", t("noFont.building"), t("noFont.buildingText"), onward("build", t("noFont.watch")));
-    if (!job) return blank("字", t("noFont.title"), t("noFont.text"), onward(...(state.hand.needed ? ["write", t("toWrite")] : ["build", t("toBuild")])));
+    if (!job && building)
+      return blank("候", t("noFont.building"), t("noFont.buildingText"), onward("build", t("noFont.watch")));
+    if (!job)
+      return blank(
+        "字",
+        t("noFont.title"),
+        t("noFont.text"),
+        onward(...(state.hand.needed ? ["write", t("toWrite")] : ["build", t("toBuild")])),
+      );
     const place = h("div");
     const load = async () => {
       fill(place, waiting(t("noFont.loading")));
@@ -42,6 +49,8 @@ export function freshness(signal) {
     const again = button(t("rebuild"), rebuild, "primary");
     if (error) return callout("bad", t("rebuild.failed") + explain(error), again);
     const named = hanzi("span", written.slice(0, MOST_NAMED).join(" "), written.length > MOST_NAMED && " …");
-    return stale && callout("plain", written.length ? [t("rebuild.written"), named] : t("rebuild.edited"), again);
+    return (
+      stale && callout("plain", written.length ? [t("rebuild.written"), named] : t("rebuild.edited"), again)
+    );
   });
 }

@@ -16,20 +16,28 @@ let stylusOnly = false;
 /** Tells apart signs that look alike, such as 0, O and o. */
 function kindOf(char) {
   if (isHanzi(char)) return "hanzi";
-  const kinds = { digit: /\d/, capital: /[A-Z]/, small: /[a-z]/, latin: /[!-~]/, chinese: /[，。、；：？！“”‘’（）《》【】「」—…·～￥]/ };
+  const kinds = {
+    digit: /\d/,
+    capital: /[A-Z]/,
+    small: /[a-z]/,
+    latin: /[!-~]/,
+    chinese: /[，。、；：？！“”‘’（）《》【】「」—…·～￥]/,
+  };
   return Object.keys(kinds).find((kind) => kinds[kind].test(char)) ?? "hanzi";
 }
 
-function savingState() {
-  if (!unsent().length) return "saved";
-  return state.online && !state.refused ? "saving" : "held";
+function savingText() {
+  if (!unsent().length) return t("pad.saved", { n: state.hand?.written.length });
+  return t(state.online && !state.refused ? "pad.saving" : "pad.held");
 }
+
+const allWritten = (char) => [...samplesOf(char), ...unsent().filter((item) => item.char === char)];
 
 /**
  * `onEnd()` follows the last of `characters`. Writing a character again replaces the samples
  * that `replaceable(char)` gives, unless the user chooses to keep them.
  */
-export function writer(signal, characters, onEnd, replaceable = samplesOf) {
+export function writer(signal, characters, onEnd, replaceable = allWritten) {
   let at = 0;
   let keepEarlier = false;
   const prompt = h("div.prompt", { "aria-live": "polite" });
@@ -75,7 +83,7 @@ export function writer(signal, characters, onEnd, replaceable = samplesOf) {
     turnTo(at + 1);
   }
 
-  const saved = region("p.saved", signal, savingState, (now) => t(`pad.${now}`, { n: unsent().length }));
+  const saved = region("p.saved", signal, savingText, (text) => text);
   const element = h(
     "div.writer",
     h("div.writer-head", prompt, characters.length > 1 && h("div.turns", back, skip)),
@@ -88,7 +96,8 @@ export function writer(signal, characters, onEnd, replaceable = samplesOf) {
     const covered = [...document.querySelectorAll("dialog[open]")].pop()?.contains(element) === false;
     if (covered || !element.isConnected || event.target.matches("input[type=text]")) return;
     if (event.key === "z" && (event.ctrlKey || event.metaKey)) undo.click();
-    else if (event.key === "Enter" && !event.repeat && !event.target.matches("a, button, summary")) next.click();
+    else if (event.key === "Enter" && !event.repeat && !event.target.matches("a, button, summary"))
+      next.click();
     else return;
     event.preventDefault();
   };

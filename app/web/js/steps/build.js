@@ -31,15 +31,26 @@ function optionsForm() {
   }
   const built = lastJob()?.state === "succeeded";
   const go = submit(t(built ? "rebuild" : "build.go"), built && !isOutOfDate() ? "plain" : "primary");
-  return form("stack", build, field(t("option.name"), name, t("option.name.hint")), choices, h("div.actions", go));
+  return form(
+    "stack",
+    build,
+    field(t("option.name"), name, t("option.name.hint")),
+    choices,
+    h("div.actions", go),
+  );
 }
 
 function summary(signal) {
-  const facts = () => [state.hand.written.length, state.hand.doubtful.length, uploads().filter(isUnfinished).length];
+  const facts = () => [
+    state.hand.written.length,
+    state.hand.doubtful.length,
+    uploads().filter(isUnfinished).length,
+  ];
   return region("div.stack.sheet.summary", signal, facts, ([written, doubtful, sending]) => [
     h("p.count", h("strong", written), t("build.samples")),
     h("p", t("build.takes", { time: duration(state.service.usual_seconds) })),
-    doubtful > 0 && callout("plain", t("build.leftOut", { n: doubtful }), link("#/review", t("upload.check"))),
+    doubtful > 0 &&
+      callout("plain", t("build.leftOut", { n: doubtful }), link("#/review", t("upload.check"))),
     sending > 0 && callout("plain", t("build.stillSending", { n: sending })),
   ]);
 }
@@ -51,11 +62,22 @@ function finished(job) {
     () => specimen.remove(),
   );
   const ways = h("div.actions", onward("try", t("toTry")), link("#/take", t("toTake")));
-  return h("div.stack.outcome", ways, specimen, isOutOfDate() && callout("plain", t("rebuild.edited")), jobNotices(job));
+  return h(
+    "div.stack.outcome",
+    ways,
+    specimen,
+    isOutOfDate() && callout("plain", t("rebuild.edited")),
+    jobNotices(job),
+  );
 }
 
 export function buildStep(signal) {
-  const notices = region("div", signal, () => activeJob()?.notices, () => activeJob() && jobNotices(activeJob()));
+  const notices = region(
+    "div",
+    signal,
+    () => activeJob()?.notices,
+    () => activeJob() && jobNotices(activeJob()),
+  );
   const underWay = [
     heading(t("build.running"), t("build.runningLead")),
     h("div.columns", h("div.stack", jobMeter(signal), jobStages(signal), notices), jobPreview(signal)),
@@ -67,8 +89,16 @@ export function buildStep(signal) {
     const { needed } = state.hand;
     const job = lastJob();
     if (needed) {
-      const ways = [link("#/write/screen", t("write.screen"), "primary", "pen"), link("#/upload", t("toUpload"))];
-      return blank("写", t("writeMore", { n: needed }), t("build.tooFew", { n: state.service.min_samples }), ways);
+      const ways = [
+        link("#/write/screen", t("write.screen"), "primary", "pen"),
+        link("#/upload", t("toUpload")),
+      ];
+      return blank(
+        "写",
+        t("writeMore", { n: needed }),
+        t("build.tooFew", { n: state.service.min_samples }),
+        ways,
+      );
     }
     if (job?.state === "succeeded") {
       return [heading(t("build.done"), t("build.doneLead")), h("div.columns", finished(job), optionsForm())];

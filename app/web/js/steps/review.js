@@ -19,15 +19,20 @@ function doubts(signal) {
     most += 4 * CARDS;
     update();
   };
-  return region("section.stack.doubts", signal, () => [doubtfulSamples(), most], ([samples]) => {
-    if (!samples.length) return callout("good", t("review.clean"));
-    return [
-      h("h2", t("review.doubtful", { n: samples.length })),
-      h("p.hint", t("review.doubtfulText")),
-      h("div.cards", samples.slice(0, most).map(sampleCard)),
-      samples.length > most && h("div.actions", button(t("showMore"), more)),
-    ];
-  });
+  return region(
+    "section.stack.doubts",
+    signal,
+    () => [doubtfulSamples(), most],
+    ([samples]) => {
+      if (!samples.length) return callout("good", t("review.clean"));
+      return [
+        h("h2", t("review.doubtful", { n: samples.length })),
+        h("p.hint", t("review.doubtfulText")),
+        h("div.cards", samples.slice(0, most).map(sampleCard)),
+        samples.length > most && h("div.actions", button(t("showMore"), more)),
+      ];
+    },
+  );
 }
 
 function usableSamples(signal) {
@@ -44,25 +49,53 @@ function usableSamples(signal) {
   watch(signal, () => {
     const sought = new Set(inked(search.value));
     const usable = state.samples.filter((sample) => sample.usable);
-    const found = usable.filter(({ char }) => !sought.size || sought.has(char)).sort((a, b) => place(a) - place(b));
+    const found = usable
+      .filter(({ char }) => !sought.size || sought.has(char))
+      .sort((a, b) => place(a) - place(b));
     title.textContent = t("review.usable", { n: usable.length });
     grid.show(found.slice(0, most));
     more.hidden = found.length <= most;
   });
   const unwritten = () => inked(search.value).filter((char) => !state.hand.written.includes(char));
-  const offer = region("div.stack", signal, unwritten, (characters) =>
-    characters.length > 0 && [h("p.hint", t("review.unwritten")), characterButtons(characters, (char) => writeNow([char]))],
+  const offer = region(
+    "div.stack",
+    signal,
+    unwritten,
+    (characters) =>
+      characters.length > 0 && [
+        h("p.hint", t("review.unwritten")),
+        characterButtons(characters, (char) => writeNow([char])),
+      ],
   );
-  return h("section.stack", h("div.spread", title, field(t("review.find"), search)), offer, grid.element, h("div.actions", more));
+  return h(
+    "section.stack",
+    h("div.spread", title, field(t("review.find"), search)),
+    offer,
+    grid.element,
+    h("div.actions", more),
+  );
 }
 
 export function reviewStep(signal) {
-  const next = region("div.actions", signal, () => state.hand.needed, (needed) =>
-    needed ? link("#/write/screen", t("writeMore", { n: needed }), "plain", "pen") : onward("build", t("toBuild")),
+  const next = region(
+    "div.actions",
+    signal,
+    () => state.hand.needed,
+    (needed) =>
+      needed
+        ? link("#/write/screen", t("writeMore", { n: needed }), "plain", "pen")
+        : onward("build", t("toBuild")),
   );
-  const filled = [h("div.spread", heading(t("review.title"), t("review.lead")), next), doubts(signal), usableSamples(signal)];
+  const filled = [
+    h("div.spread", heading(t("review.title"), t("review.lead")), next),
+    doubts(signal),
+    usableSamples(signal),
+  ];
   const ways = [link("#/write", t("toWrite"), "primary"), link("#/upload", t("toUpload"))];
-  return region("div.review", signal, () => state.samples.length > 0, (any) =>
-    any ? filled : blank("空", t("review.empty"), t("review.emptyText"), ways),
+  return region(
+    "div.review",
+    signal,
+    () => state.samples.length > 0,
+    (any) => (any ? filled : blank("空", t("review.empty"), t("review.emptyText"), ways)),
   );
 }

@@ -47,7 +47,16 @@ function begin() {
   }
 
   return [
-    form("begin", start, keyField, h("div.inline", field(t("start.name"), name), submit(t("start.go")))),
+    form(
+      "begin",
+      start,
+      keyField,
+      h(
+        "div.inline",
+        field(t(entries().some((entry) => !entry.demo) ? "start.another" : "start.name"), name),
+        submit(t("start.go")),
+      ),
+    ),
     h("p.hint", t("start.terms")),
     h("p.demo", t("start.demoLead"), button(t("start.demo"), demo, "quiet")),
   ];
@@ -65,9 +74,19 @@ function earlierHands() {
 
 export function startStep() {
   const { sheets, min_samples, usual_seconds, retention_days } = state.service;
-  const numbers = { n: sheetHanziCount(), pages: sheets.length, least: min_samples, time: duration(usual_seconds) };
+  const numbers = {
+    n: sheetHanziCount(),
+    pages: sheets.length,
+    least: min_samples,
+    time: duration(usual_seconds),
+  };
   const fact = (topic, ...more) =>
-    h("section", h("h2", t(`start.${topic}`)), h("p", t(`start.${topic}.1`, numbers)), h("p", t(`start.${topic}.2`, numbers), more));
+    h(
+      "section",
+      h("h2", t(`start.${topic}`)),
+      h("p", t(`start.${topic}.1`, numbers)),
+      h("p", t(`start.${topic}.2`, numbers), more),
+    );
   return [
     h(
       "div.hero",
@@ -79,6 +98,11 @@ export function startStep() {
       ),
       h("div.entry", earlierHands(), begin()),
     ),
-    h("div.facts", fact("time"), fact("rights"), fact("data", retention_days && t("retention", { n: retention_days }))),
+    h(
+      "div.facts",
+      fact("time"),
+      fact("rights"),
+      fact("data", retention_days && t("retention", { n: retention_days })),
+    ),
   ];
 }

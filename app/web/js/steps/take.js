@@ -22,29 +22,48 @@ function visitorsSystem() {
   return Object.keys(signs).find((system) => signs[system].test(agent)) ?? "windows";
 }
 
-const fileName = (name, suffix) => `${name.replace(/[\\/:*?"<>|]/g, "_").replace(/^[. ]+|[. ]+$/g, "") || "handfont"}.${suffix}`;
+const fileName = (name, suffix) =>
+  `${name.replace(/[\\/:*?"<>|]/g, "_").replace(/^[. ]+|[. ]+$/g, "") || "handfont"}.${suffix}`;
 
 function installing(font) {
   const steps = h("ol.tips");
-  const show = (system) => fill(steps, t(`install.${system}`).split("\n").map((line) => h("li", line)));
+  const show = (system) =>
+    fill(
+      steps,
+      t(`install.${system}`)
+        .split("\n")
+        .map((line) => h("li", line)),
+    );
   show(visitorsSystem());
   return h(
     "section.stack.install",
     choice(t("install.title"), Object.entries(SYSTEMS), visitorsSystem(), show),
     steps,
-    callout("plain", [t("install.listed"), font.names.map((name, index) => [index > 0 && t("or"), h("strong", name)])]),
+    callout("plain", [
+      t("install.listed"),
+      font.names.map((name, index) => [index > 0 && t("or"), h("strong", name)]),
+    ]),
     h("p.hint", t("install.word")),
   );
 }
 
 function downloads(font, job) {
   const { name } = job.options;
-  const size = { n: [...font.characters].filter(isHanzi).length, megabytes: (font.ttf.size / 2 ** 20).toFixed(1) };
+  const size = {
+    n: [...font.characters].filter(isHanzi).length,
+    megabytes: (font.ttf.size / 2 ** 20).toFixed(1),
+  };
   const woff2 = async () => saveFile(await jobFile(job, "font.woff2"), fileName(name, "woff2"));
   return h(
     "section.stack",
-    h("div.sheet.nameplate", hanzi("p.in-hand.name", name), hanzi("p.in-hand", "见字如面，纸短情长。"), h("p.hint", t("take.size", size))),
-    /MicroMessenger/.test(navigator.userAgent) && callout("plain", t("take.weChat"), button(t("link.title"), showPrivateLink)),
+    h(
+      "div.sheet.nameplate",
+      hanzi("p.in-hand.name", name),
+      hanzi("p.in-hand", "见字如面，纸短情长。"),
+      h("p.hint", t("take.size", size)),
+    ),
+    /MicroMessenger/.test(navigator.userAgent) &&
+      callout("plain", t("take.weChat"), button(t("link.title"), showPrivateLink)),
     h(
       "div.actions",
       button(t("take.ttf"), () => saveFile(font.ttf, fileName(name, "ttf")), "primary", "download"),
@@ -66,11 +85,17 @@ function yourData() {
     location.hash = "#/start";
     toast(t("data.erased"));
   }
-  const askToErase = () => confirmFirst(t("data.erase"), t("data.eraseSure", state.hand), t("data.eraseNow"), erase);
-  const fact = (topic, control, more) => h("section", h("h2", t(`data.${topic}`)), h("p", t(`data.${topic}.text`), more), control);
+  const askToErase = () =>
+    confirmFirst(t("data.erase"), t("data.eraseSure", state.hand), t("data.eraseNow"), erase);
+  const fact = (topic, control, more) =>
+    h("section", h("h2", t(`data.${topic}`)), h("p", t(`data.${topic}.text`), more), control);
   return h(
     "div.facts",
-    fact("return", button(t("link.title"), showPrivateLink, "plain", "phone"), retention_days && t("retention", { n: retention_days })),
+    fact(
+      "return",
+      button(t("link.title"), showPrivateLink, "plain", "phone"),
+      retention_days && t("retention", { n: retention_days }),
+    ),
     fact("copy", button(t("data.export"), exportAll, "plain", "download")),
     fact("leave", button(t("data.erase"), askToErase, "danger")),
   );

@@ -5,13 +5,25 @@ import { writtenSince } from "../core/jobs.js";
 import { note, setNote } from "../core/keyring.js";
 import { t } from "../core/language.js";
 import { region, state } from "../core/state.js";
-import { button, characterButtons, choice, field, form, onward, slider, submit, textInput, toggle } from "../parts/controls.js";
+import {
+  button,
+  characterButtons,
+  choice,
+  field,
+  form,
+  onward,
+  slider,
+  submit,
+  textInput,
+  toggle,
+} from "../parts/controls.js";
 import { heading } from "../parts/messages.js";
 import { sheetsLink } from "../parts/sheets.js";
 import { freshness, withFont } from "../parts/with-font.js";
 import { writeNow } from "../parts/writer.js";
 
-const OPENING = "亲爱的朋友：\n　　见字如面。窗外的桂花开了，香气飘进屋里，忽然很想给你写封信。\n　　愿你三冬暖，愿你春不寒。\nSee you soon! 10月8日";
+const OPENING =
+  "亲爱的朋友：\n　　见字如面。窗外的桂花开了，香气飘进屋里，忽然很想给你写封信。\n　　愿你三冬暖，愿你春不寒。\nSee you soon! 10月8日";
 const MOST_TEXT = 10_000;
 const MOST_CHIPS = 40;
 
@@ -44,12 +56,17 @@ function paperTools(paper, legend) {
 
 /** Characters worth writing, less those written since the build. `inFont` shows them as the font has them. */
 function worthWriting(signal, topic, characters, inFont = false) {
-  const facts = () => [...(characters ?? "")].filter((char) => !writtenSince().includes(char)).slice(0, MOST_CHIPS);
+  const facts = () =>
+    [...(characters ?? "")].filter((char) => !writtenSince().includes(char)).slice(0, MOST_CHIPS);
   return region(`section.stack.${topic}`, signal, facts, (rest) => {
     if (!rest.length) return null;
     const chips = characterButtons(rest, (char) => writeNow([char]));
     chips.classList.toggle("in-hand", inFont);
-    const ways = h("div.actions", button(t("try.writeAll"), () => writeNow(rest), "plain", "pen"), sheetsLink(t("printThese"), rest, "quiet"));
+    const ways = h(
+      "div.actions",
+      button(t("try.writeAll"), () => writeNow(rest), "plain", "pen"),
+      sheetsLink(t("printThese"), rest, "quiet"),
+    );
     return [h("h2", t(`try.${topic}`)), h("p.hint", t(`try.${topic}.text`)), chips, ways];
   });
 }
@@ -69,13 +86,19 @@ function playground(signal, font) {
 
   function show() {
     const origins = new Map([...new Set(input.value)].map((char) => [char, originOf(char, font)]));
-    fill(text, [...input.value].map((char) => h(`span.${origins.get(char)}`, char)));
+    fill(
+      text,
+      [...input.value].map((char) => h(`span.${origins.get(char)}`, char)),
+    );
     if (!input.value.trim()) fill(text, h("p.hint", t("try.nothing")));
     const absent = [...origins.keys()].filter((char) => origins.get(char) === "lacking");
-    fill(lacking, absent.length > 0 && [
-      h("p.hint", t("try.lacking", { n: absent.length })),
-      characterButtons(absent.slice(0, MOST_CHIPS), (char) => writeNow([char])),
-    ]);
+    fill(
+      lacking,
+      absent.length > 0 && [
+        h("p.hint", t("try.lacking", { n: absent.length })),
+        characterButtons(absent.slice(0, MOST_CHIPS), (char) => writeNow([char])),
+      ],
+    );
   }
 
   input.addEventListener("input", () => {
@@ -83,7 +106,8 @@ function playground(signal, font) {
     show();
   });
   text.addEventListener("click", ({ target }) => {
-    if (target.matches(".written, .made, .lacking") && getSelection().isCollapsed) writeNow([target.textContent]);
+    if (target.matches(".written, .made, .lacking") && getSelection().isCollapsed)
+      writeNow([target.textContent]);
   });
   show();
   return [
@@ -93,7 +117,8 @@ function playground(signal, font) {
       "div.playground",
       h("div.stack.typing", field(t("try.text"), input), paperTools(paper, legend)),
       h("div.stack.proof", paper, legend, lacking),
-      h("div.improve",
+      h(
+        "div.improve",
         worthWriting(signal, "suggested", font.report.suggested),
         worthWriting(signal, "unsure", font.report.doubtful, true),
         h("section.stack", h("h2", t("try.others")), h("p.hint", t("try.others.text")), anyCharacter()),

@@ -13,12 +13,22 @@ import { uploadList } from "../parts/upload-list.js";
 const ACCEPTED = "image/*,.heic,.heif,.pdf,.zip,application/pdf,application/zip";
 
 function dropZone(signal) {
-  const camera = filePicker(t("upload.camera"), { accept: "image/*", capture: "environment" }, addFiles, "primary", "camera");
+  const camera = filePicker(
+    t("upload.camera"),
+    { accept: "image/*", capture: "environment" },
+    addFiles,
+    "primary",
+    "camera",
+  );
   camera.classList.add("touch-only");
   const zone = h(
     "div.drop",
     h("p.invite", h("span.mouse-only", t("upload.drop")), h("span.touch-only", t("upload.shoot"))),
-    h("div.actions", camera, filePicker(t("upload.choose"), { accept: ACCEPTED, multiple: true }, addFiles, "plain", "upload")),
+    h(
+      "div.actions",
+      camera,
+      filePicker(t("upload.choose"), { accept: ACCEPTED, multiple: true }, addFiles, "plain", "upload"),
+    ),
     h("p.hint", t("upload.kinds")),
   );
   // The whole window takes a drop: one that missed the zone would replace the page with the photo.
@@ -33,14 +43,25 @@ function dropZone(signal) {
 }
 
 export function uploadStep(signal) {
-  const letter = filePicker(t("letter.choose"), { accept: "image/*" }, ([file]) => boxCharacters(file), "plain", "box");
+  const letter = filePicker(
+    t("letter.choose"),
+    { accept: "image/*" },
+    ([file]) => boxCharacters(file),
+    "plain",
+    "box",
+  );
   return [
     heading(t("upload.title"), t("upload.lead")),
     h(
       "div.columns.uploading",
       h("div.stack", dropZone(signal), uploadList(signal)),
       h("section.stack.pages", tally(signal), h("h2", t("map.title")), pageMap(signal)),
-      h("section.stack.letter", h("h2", t("letter.title")), h("p.hint", t("letter.text")), h("div.actions", letter)),
+      h(
+        "section.stack.letter",
+        h("h2", t("letter.title")),
+        h("p.hint", t("letter.text")),
+        h("div.actions", letter),
+      ),
     ),
   ];
 }

@@ -18,19 +18,35 @@ const RECENT = 12;
 
 function onPaper() {
   const download = h("div.actions");
-  const offer = () => fill(download, sheetsLink(t("paper.download", { n: state.service.sheets.length }), [], "primary"));
+  const offer = () =>
+    fill(download, sheetsLink(t("paper.download", { n: state.service.sheets.length }), [], "primary"));
   const choosePaper = (size) => {
     keep("paper", size);
     offer();
   };
   offer();
-  const tips = ["pen", "hand", "light"].map((tip) => h("li", h("strong", t(`paper.${tip}`)), t(`paper.${tip}.text`)));
+  const tips = ["pen", "hand", "light"].map((tip) =>
+    h("li", h("strong", t(`paper.${tip}`)), t(`paper.${tip}.text`)),
+  );
   return h(
     "div.columns",
     h(
       "div.stack",
+      heading(t("write.title"), t("write.lead")),
       h("ol.tips", tips),
-      h("div.inline", choice(t("paper.size"), [["a4", "A4"], ["letter", "Letter"]], paperSize(), choosePaper), download),
+      h(
+        "div.inline",
+        choice(
+          t("paper.size"),
+          [
+            ["a4", "A4"],
+            ["letter", "Letter"],
+          ],
+          paperSize(),
+          choosePaper,
+        ),
+        download,
+      ),
       h("p.hint", t("paper.partial")),
       h("div.actions", link("#/upload", t("paper.done"), "plain", "camera")),
     ),
@@ -55,16 +71,30 @@ function onScreen(signal) {
     recent.show(drawn.sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at)).slice(0, RECENT));
     lately.hidden = !drawn.length;
   });
-  return h("div.columns.desk", desk, h("div.stack", tally(signal), lately, h("p.hint", t("screen.tips"))));
+  return h(
+    "div.columns.desk",
+    desk,
+    h(
+      "div.stack",
+      heading(t("write.title"), t("screen.lead")),
+      tally(signal),
+      lately,
+      h("p.hint.mouse-only", t("screen.keys")),
+    ),
+  );
 }
 
 export function writeStep(signal, mode) {
   const screen = mode === "screen";
   const tab = (href, label, current) => h("a", { href, "aria-current": current ? "page" : null }, label);
   return h(
-    `div.writing.${screen ? "on-screen" : "on-paper"}`,
-    heading(t("write.title"), t("write.lead")),
-    h("nav.tabs", { "aria-label": t("write.ways") }, tab("#/write", t("write.paper"), !screen), tab("#/write/screen", t("write.screen"), screen)),
+    "div.writing",
+    h(
+      "nav.tabs",
+      { "aria-label": t("write.ways") },
+      tab("#/write", t("write.paper"), !screen),
+      tab("#/write/screen", t("write.screen"), screen),
+    ),
     screen ? onScreen(signal) : onPaper(),
   );
 }

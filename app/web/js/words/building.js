@@ -2,7 +2,10 @@
 
 export default {
   "build.title": ["Build your font", "生成你的字体"],
-  "build.lead": ["The usual choices suit most hands. You can build again as often as you like.", "一般不用改设置。不满意的话，随时可以重新生成。"],
+  "build.lead": [
+    "The usual choices suit most hands. You can build again as often as you like.",
+    "一般不用改设置。不满意的话，随时可以重新生成。",
+  ],
   "build.tooFew": [
     "A font needs at least {n} different Chinese characters to learn your hand from.",
     "至少要有 {n} 个不同的汉字，才能学会你的笔迹。",
@@ -13,20 +16,44 @@ export default {
     "They go in as you wrote them, and the rest are made from their parts. It takes about {time}.",
     "它们会原样放进字体，其余的字用它们的偏旁和笔画拼成。大约需要 {time}。",
   ],
-  "build.leftOut": ["{n} doubtful {n|character|characters} will be left out.", "有 {n} 个字还没确认，不会放进字体。"],
-  "build.stillSending": ["{n} {n|file is|files are} still uploading. Wait, to include everything.", "还有 {n} 个文件正在上传，传完再生成才会包含它们。"],
+  "build.leftOut": [
+    "{n} doubtful {n|character|characters} will be left out.",
+    "有 {n} 个字还没确认，不会放进字体。",
+  ],
+  "build.stillSending": [
+    "{n} {n|file is|files are} still uploading. Wait, to include everything.",
+    "还有 {n} 个文件正在上传，传完再生成才会包含它们。",
+  ],
   "build.running": ["Making your font", "正在生成字体"],
-  "build.runningLead": ["You can close this tab. The build carries on, and will be here when you return.", "可以关掉页面，生成不会中断，回来就能看到。"],
+  "build.runningLead": [
+    "You can close this tab. The build carries on, and will be here when you return.",
+    "可以关掉页面，生成不会中断，回来就能看到。",
+  ],
   "build.done": ["Your font is ready", "字体做好了"],
-  "build.doneLead": ["Try it on your own words, or change something and build again.", "打几句话试试看；也可以改改设置，重新生成。"],
+  "build.doneLead": [
+    "Try it on your own words, or change something and build again.",
+    "打几句话试试看；也可以改改设置，重新生成。",
+  ],
   "build.specimen": ["A page of text set in your font", "用你的字体排出的样张"],
-  "build.same": ["Nothing has changed, so this is still the same font.", "字迹和设置都没变，还是这一套字体。"],
+  "build.same": [
+    "Nothing has changed, so this is still the same font.",
+    "字迹和设置都没变，还是这一套字体。",
+  ],
   "build.failed": ["The build failed; your writing is safe. ", "生成失败，你的字迹都还在。"],
-  "build.cancelled": ["The build was cancelled. Your writing is all still here.", "已取消生成，你的字迹都还在。"],
+  "build.cancelled": [
+    "The build was cancelled. Your writing is all still here.",
+    "已取消生成，你的字迹都还在。",
+  ],
   rebuild: ["Build again", "重新生成"],
   "rebuild.written": ["Build again to put these in the font: ", "重新生成后，这些字就会进入字体："],
-  "rebuild.edited": ["Your writing has changed since this font was built.", "生成这套字体之后，你的字迹有过改动。"],
-  "rebuild.failed": ["The last build failed, so this is the font from before. ", "上次生成失败，这里仍是之前的字体。"],
+  "rebuild.edited": [
+    "Your writing has changed since this font was built.",
+    "生成这套字体之后，你的字迹有过改动。",
+  ],
+  "rebuild.failed": [
+    "The last build failed, so this is the font from before. ",
+    "上次生成失败，这里仍是之前的字体。",
+  ],
 
   "option.name": ["Name", "字体名称"],
   "option.name.hint": ["What you will look for in the font menu.", "安装后，在字体菜单里找这个名字。"],
@@ -40,11 +67,17 @@ export default {
   "option.variants.1": ["Always alike", "一模一样"],
   "option.variants.2": ["Two forms", "两种写法"],
   "option.variants.3": ["Three forms", "三种写法"],
-  "option.variants.hint": ["Forms take turns, as in real writing. More of them make a larger file.", "几种写法轮流出现，更像手写；文件也会大一些。"],
+  "option.variants.hint": [
+    "Forms take turns, as in real writing. More of them make a larger file.",
+    "几种写法轮流出现，更像手写；文件也会大一些。",
+  ],
   "option.charset": ["Characters", "收字范围"],
   "option.charset.gb2312": ["Everyday (6763)", "常用（6763 字）"],
   "option.charset.full": ["Extended (9574)", "扩展（9574 字）"],
-  "option.charset.hint": ["Extended adds traditional and rarer characters, and takes longer.", "扩展另含繁体字和生僻字，生成时间更长。"],
+  "option.charset.hint": [
+    "Extended adds traditional and rarer characters, and takes longer.",
+    "扩展另含繁体字和生僻字，生成时间更长。",
+  ],
 
   "stage.strokes": ["Finding your strokes", "辨认每一笔"],
   "stage.style": ["Learning your hand", "学习你的笔迹"],
@@ -55,7 +88,10 @@ export default {
   "job.progress": ["Progress of the build", "生成进度"],
   "job.left": ["about {time} left", "还需约 {time}"],
   "job.cancel": ["Cancel the build", "取消生成"],
-  "job.previewSoon": ["A first sentence in your hand will appear here.", "稍等，这里会先出现一句用你的笔迹写的话。"],
+  "job.previewSoon": [
+    "A first sentence in your hand will appear here.",
+    "稍等，这里会先出现一句用你的笔迹写的话。",
+  ],
   "job.preview": ["A first look, while the rest is made.", "先睹为快，其余的字还在生成。"],
   "job.previewAlt": ["A first sentence in your hand", "用你的笔迹写出的第一句话"],
 
@@ -68,7 +104,10 @@ export default {
   "noFont.failed": ["The font could not be loaded", "字体没能载入"],
 
   "try.title": ["Try it out", "试试你的字体"],
-  "try.lead": ["Type anything. If a character is not like you, pick it and write it yourself.", "随便打些字。哪个字不像你写的，点一下，亲手写一个。"],
+  "try.lead": [
+    "Type anything. If a character is not like you, pick it and write it yourself.",
+    "随便打些字。哪个字不像你写的，点一下，亲手写一个。",
+  ],
   "try.text": ["Your text", "输入文字"],
   "try.nothing": ["What you type appears here.", "输入的文字会显示在这里。"],
   "try.size": ["Size", "字号"],
@@ -84,9 +123,15 @@ export default {
     "字体里缺 {n} 个字，已用灰色标出。点一下就能补写：",
   ],
   "try.suggested": ["Most useful to add", "最值得补写的字"],
-  "try.suggested.text": ["Writing these would improve the most other characters.", "补上这些字，能让最多的字跟着变好。"],
+  "try.suggested.text": [
+    "Writing these would improve the most other characters.",
+    "补上这些字，能让最多的字跟着变好。",
+  ],
   "try.unsure": ["Worth a look", "建议看一眼的字"],
-  "try.unsure.text": ["handfont is least sure of these. Pick any that looks wrong.", "这些字 handfont 最没把握。哪个不对，就点它重写。"],
+  "try.unsure.text": [
+    "handfont is least sure of these. Pick any that looks wrong.",
+    "这些字 handfont 最没把握。哪个不对，就点它重写。",
+  ],
   "try.writeAll": ["Write them all", "逐个写"],
   "try.others": ["Any other character", "其他的字"],
   "try.others.text": ["Your own name is a good place to start.", "不妨从你自己的名字写起。"],

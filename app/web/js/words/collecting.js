@@ -3,16 +3,22 @@
 export default {
   "write.title": ["Write the way you always do", "照平常的样子写"],
   "write.lead": [
-    "Paper gives the truest likeness. The screen needs no printer. Keep to one of them for an even font.",
-    "写在纸上最像你；写在屏幕上不用打印。只用其中一种，字体会更统一。",
+    "Print the sheets, and copy each character into its box. No printer? Write on the screen instead.",
+    "把字稿打印出来，照着提示写进格子里。没有打印机，也可以直接写在屏幕上。",
   ],
   "write.ways": ["Where to write", "在哪里写"],
   "write.paper": ["On paper", "写在纸上"],
   "write.screen": ["On the screen", "写在屏幕上"],
   "paper.pen": ["One dark pen.", "一支深色笔。"],
-  "paper.pen.text": [" A black gel pen of about 0.5 mm is ideal. Use it throughout.", "0.5 毫米左右的黑色中性笔最好，中途别换。"],
+  "paper.pen.text": [
+    " A black gel pen of about 0.5 mm is ideal. Use it throughout.",
+    "0.5 毫米左右的黑色中性笔最好，中途别换。",
+  ],
   "paper.hand": ["One character to a box.", "一格一个字。"],
-  "paper.hand.text": [" Scribble out a mistake and move on; you can redo it later.", "写错了就涂掉，接着往下写，以后再补。"],
+  "paper.hand.text": [
+    " Scribble out a mistake and move on; you can redo it later.",
+    "写错了就涂掉，接着往下写，以后再补。",
+  ],
   "paper.light": ["Even light.", "光线要匀。"],
   "paper.light.text": [
     " Lay the page flat by a window, no flash, and get both black strips in the photo.",
@@ -26,12 +32,16 @@ export default {
   ],
   "paper.done": ["I have written some: upload", "写好了，去上传"],
   "paper.alt": ["The top of the first sheet", "字稿第一页的上半部分"],
-  "screen.end": ["That was the last one. Any that you skipped will be here next time.", "这是最后一个字了。跳过的字，下次进来还能接着写。"],
-  "screen.recent": ["Just written", "刚写的字"],
-  "screen.tips": [
-    "Stop whenever you like: each character is saved as you move on. With a keyboard, Enter moves on and Ctrl+Z undoes a stroke.",
-    "每写完一个字就会保存，随时可以停下。有键盘的话，Enter 是下一个，Ctrl+Z 撤销一笔。",
+  "screen.end": [
+    "That was the last one. Any that you skipped will be here next time.",
+    "这是最后一个字了。跳过的字，下次进来还能接着写。",
   ],
+  "screen.recent": ["Just written", "刚写的字"],
+  "screen.lead": [
+    "Use a stylus, a finger or the mouse. Stop whenever you like: each character is saved as you move on.",
+    "触控笔、手指、鼠标都可以。写一个存一个，随时可以停下。",
+  ],
+  "screen.keys": ["Enter moves on, and Ctrl+Z undoes a stroke.", "按 Enter 写下一个，按 Ctrl+Z 撤销一笔。"],
 
   "pad.title": ["Write it yourself", "亲手写"],
   "pad.label": ["Writing box: use a stylus, a finger or the mouse", "书写区：可用触控笔、手指或鼠标"],
@@ -47,22 +57,28 @@ export default {
   "pad.skip": ["Skip", "跳过"],
   "pad.next": ["Next", "下一个"],
   "pad.save": ["Save", "保存"],
-  "pad.replace": ["Save this one", "换成这个"],
+  "pad.replace": ["Replace", "换成这个"],
   "pad.keepEarlier": ["Keep my earlier one too", "原来写的也留着"],
   "pad.stylusOnly": ["Stylus only", "只认触控笔"],
   "pad.empty": ["Write the character in the box first.", "请先在格子里写字。"],
-  "pad.saved": ["Each character is saved as you go.", "写一个，存一个。"],
+  "pad.saved": ["{n} saved so far.", "已保存 {n} 个字。"],
   "pad.saving": ["Saving…", "正在保存…"],
   "pad.held": ["Kept on this device until the server has it.", "已暂存在本机，稍后自动上传。"],
 
   "tally.of": [" of {n} characters", " / {n} 字"],
   "tally.label": ["Characters written", "已写的字数"],
   "tally.needed": ["{n} more, and you can build a first font.", "再写 {n} 个字，就能先做一版。"],
-  "tally.enough": ["Enough for a font. Each further one makes it more like you.", "已经可以生成字体了。写得越多，越像你。"],
+  "tally.enough": [
+    "Enough for a font. Each further one makes it more like you.",
+    "已经可以生成字体了。写得越多，越像你。",
+  ],
   "tally.all": ["That is the full set.", "全部写齐了。"],
 
   "upload.title": ["Bring in your pages", "上传写好的字稿"],
-  "upload.lead": ["One photo a page, in any order. Send a page again to improve on it.", "一页拍一张，顺序不限。哪页没拍好，重传就行。"],
+  "upload.lead": [
+    "One photo a page, in any order. Send a page again to improve on it.",
+    "一页拍一张，顺序不限。哪页没拍好，重传就行。",
+  ],
   "upload.drop": ["Drop photos or scans here", "把照片或扫描件拖到这里"],
   "upload.shoot": ["Photograph a whole page, flat", "把纸放平，拍下整页"],
   "upload.camera": ["Take a photo", "拍照"],
@@ -86,7 +102,10 @@ export default {
   "map.partial": ["{n} to go", "差 {n} 字"],
   "map.missing": ["Missing", "未上传"],
   "map.nothingMissing": ["Every character of this page is in.", "这一页的字都齐了。"],
-  "map.toWrite": ["{n} {n|character|characters} of this page {n|is|are} not in yet:", "这一页还差 {n} 个字："],
+  "map.toWrite": [
+    "{n} {n|character|characters} of this page {n|is|are} not in yet:",
+    "这一页还差 {n} 个字：",
+  ],
   "map.write": ["Write them on the screen", "在屏幕上补写"],
 
   "letter.title": ["From a letter or a notebook", "从旧信、笔记里取字"],
@@ -98,10 +117,13 @@ export default {
   "box.offer": ["Pick characters from it", "从这张图里框字"],
   "box.title": ["Pick characters from a picture", "从图片里框字"],
   "box.how": [
-    "Drag a box around one character, with a little room to spare, then type which it is. Only what you box is sent.",
-    "拖出一个框圈住一个字，四周稍留空白，再输入它是什么字。只上传框里的部分。",
+    "Drag a box around one character, with a little room to spare, then type which it is. Only what you box is kept.",
+    "拖出一个框圈住一个字，四周稍留空白，再输入它是什么字。只保存框里的部分。",
   ],
-  "box.keys": ["The picture. Arrow keys move the box, and with Shift they resize it.", "图片。方向键移动选框，按住 Shift 调整大小。"],
+  "box.keys": [
+    "The picture. Arrow keys move the box, and with Shift they resize it.",
+    "图片。方向键移动选框，按住 Shift 调整大小。",
+  ],
   "box.zoom": ["Zoom", "缩放"],
   "box.finger": ["Dragging", "手指拖动"],
   "box.draw": ["Boxes", "框字"],
@@ -112,7 +134,10 @@ export default {
   "box.needOne": ["Type exactly one character.", "请只输入一个字。"],
   "box.added": ["Added {char}.", "已添加“{char}”。"],
   "box.doubted": ["Added {char}, but it needs a look. {why}.", "已添加“{char}”，但需要你确认：{why}。"],
-  "box.cannotShow": ["This browser cannot show that picture. Save it as JPEG or PNG first.", "浏览器打不开这张图片，请先另存为 JPEG 或 PNG。"],
+  "box.cannotShow": [
+    "This browser cannot show that picture. Save it as JPEG or PNG first.",
+    "浏览器打不开这张图片，请先另存为 JPEG 或 PNG。",
+  ],
 
   "review.title": ["Look over your writing", "检查你的字"],
   "review.lead": [
@@ -123,7 +148,10 @@ export default {
   "review.emptyText": ["What you write or upload will appear here.", "写好或上传的字都会出现在这里。"],
   "review.clean": ["Nothing looks doubtful.", "没有发现可疑的字。"],
   "review.doubtful": ["{n} {n|needs|need} a look", "{n} 个字需要确认"],
-  "review.doubtfulText": ["These stay out of the font unless you say that they are right.", "没有你的确认，它们不会进入字体。"],
+  "review.doubtfulText": [
+    "These stay out of the font unless you say that they are right.",
+    "没有你的确认，它们不会进入字体。",
+  ],
   "review.usable": ["{n} going into the font", "{n} 个字样将用于字体"],
   "review.grid": ["Your samples. The arrow keys move among them.", "你的字样，可用方向键移动。"],
   "review.find": ["Find a character", "找字"],
@@ -141,5 +169,8 @@ export default {
   "sample.rewrite": ["Rewrite", "重写"],
   "sample.remove": ["Remove", "删除"],
   "sample.removeTitle": ["Remove this {char}?", "删除这个“{char}”？"],
-  "sample.removeText": ["This cannot be undone, but you can write the character again.", "删除后无法恢复，不过可以重新写一个。"],
+  "sample.removeText": [
+    "This cannot be undone, but you can write the character again.",
+    "删除后无法恢复，不过可以重新写一个。",
+  ],
 };

@@ -11,7 +11,10 @@ export default {
   "step.take": ["Take", "下载"],
   otherLanguage: ["中文", "English"],
   "footer.hand": ["Now open: {name}", "当前字体：{name}"],
-  "footer.private": ["Your writing goes to this server and nowhere else.", "你的字迹只发给这台服务器，不去别处。"],
+  "footer.private": [
+    "Your writing goes to this server and nowhere else.",
+    "你的字迹只发给这台服务器，不去别处。",
+  ],
 
   toWrite: ["Start writing", "去写字"],
   toUpload: ["Upload photos", "上传照片"],
@@ -75,7 +78,10 @@ export default {
   "link.copy": ["Copy", "复制"],
   "link.copied": ["Copied.", "已复制。"],
   "link.copyYourself": ["The link is selected: copy it now.", "链接已选中，请手动复制。"],
-  "link.warning": ["Anyone who has it can see, change and delete your handwriting.", "拿到链接的人都能查看、修改和删除你的字迹。"],
+  "link.warning": [
+    "Anyone who has it can see, change and delete your handwriting.",
+    "拿到链接的人都能查看、修改和删除你的字迹。",
+  ],
   "link.bad": [
     "That link does not open anything. It may be cut short, or the handwriting was deleted.",
     "这个链接打不开：可能没有复制完整，或者字迹已被删除。",

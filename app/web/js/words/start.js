@@ -1,7 +1,7 @@
 // Words of the Start step. Each is [English, Chinese].
 
 export default {
-  "start.title": ["Your handwriting, as a font.", "把你的字，\n做成一套字体"],
+  "start.title": ["Your handwriting,\nas a font.", "把你的字，\n做成一套字体"],
   "start.lead": [
     "Write {n} Chinese characters, on paper or on the screen. Get a font of 6763 in your own hand, for Word and everywhere else.",
     "在纸上或屏幕上写 {n} 个字，就能得到一套 6763 个汉字的手写字体。装进电脑，Word 里也能用。",
@@ -12,6 +12,7 @@ export default {
   ],
   "start.sampleAlt": ["A poem set in a font made from the demo hand", "用示例字迹生成的字体排出的一首诗"],
   "start.name": ["Name your font", "给字体起个名字"],
+  "start.another": ["Or name a new font", "或者，新建一套字体"],
   "start.defaultName": ["My Handwriting", "我的手写体"],
   "start.go": ["Start writing", "开始写字"],
   "start.terms": [
@@ -21,9 +22,14 @@ export default {
   "start.demoLead": ["Want to see it work first?", "想先看看效果？"],
   "start.demo": ["Try the demo hand", "用示例字迹试一试"],
   "start.demoName": ["Demo Hand", "示例字迹"],
+  "demo.notice": ["This is the demo hand, not yours.", "现在看到的是示例字迹，不是你的字。"],
+  "demo.leave": ["Make my own", "做我自己的"],
   "start.resume": ["Carry on where you left off", "接着上次继续"],
   "start.key": ["This server’s key", "服务器密钥"],
-  "start.keyHint": ["Ask whoever runs the server, or open the link they gave you.", "请向服务器的管理者索取，或直接打开对方给的链接。"],
+  "start.keyHint": [
+    "Ask whoever runs the server, or open the link they gave you.",
+    "请向服务器的管理者索取，或直接打开对方给的链接。",
+  ],
   "start.time": ["How long it takes", "要花多久"],
   "start.time.1": [
     "Allow an hour or two for all {pages} pages, in as many sittings as you like. The build then takes about {time}.",
@@ -47,5 +53,8 @@ export default {
     "Only the ink of each character, and your fonts. Photos are read and thrown away.",
     "只保存每个字的笔迹和生成的字体。照片读完即弃。",
   ],
-  "start.data.2": ["There is no account. Export or delete everything whenever you like.", "不用注册，随时可以导出或删除全部数据。"],
+  "start.data.2": [
+    "There is no account. Export or delete everything whenever you like.",
+    "不用注册，随时可以导出或删除全部数据。",
+  ],
 };

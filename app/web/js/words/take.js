@@ -2,8 +2,14 @@
 
 export default {
   "take.title": ["Take it with you", "把字体带走"],
-  "take.lead": ["Install it once, and it is in the font menu of your programs.", "安装一次，就能在各个软件的字体菜单里找到它。"],
-  "take.size": ["{n} Chinese characters, with letters, digits and punctuation · {megabytes} MB", "{n} 个汉字，另有字母、数字和标点 · {megabytes} MB"],
+  "take.lead": [
+    "Install it once, and it is in the font menu of your programs.",
+    "安装一次，就能在各个软件的字体菜单里找到它。",
+  ],
+  "take.size": [
+    "{n} Chinese characters, with letters, digits and punctuation · {megabytes}\u00a0MB",
+    "{n} 个汉字，另有字母、数字和标点 · {megabytes} MB",
+  ],
   "take.ttf": ["Download the font (TTF)", "下载字体（TTF）"],
   "take.woff2": ["WOFF2", "WOFF2"],
   "take.which": ["TTF is the one to install. WOFF2 is for websites.", "安装请用 TTF；WOFF2 供网页使用。"],
@@ -40,12 +46,21 @@ export default {
   ],
 
   "data.return": ["Come back to it", "以后再来"],
-  "data.return.text": ["This browser remembers your handwriting. Anywhere else, you need your private link.", "这个浏览器会记住你的字迹。换了设备，就要靠私人链接。"],
+  "data.return.text": [
+    "This browser remembers your handwriting. Anywhere else, you need your private link.",
+    "这个浏览器会记住你的字迹。换了设备，就要靠私人链接。",
+  ],
   "data.copy": ["Keep a copy", "留一份备份"],
-  "data.copy.text": ["Every character that you wrote, in one ZIP. Upload it to any handfont to carry on.", "把你写的所有字打包成 ZIP，上传到任何一个 handfont 都能接着用。"],
+  "data.copy.text": [
+    "Every character that you wrote, in one ZIP. Upload it to any handfont to carry on.",
+    "把你写的所有字打包成 ZIP，上传到任何一个 handfont 都能接着用。",
+  ],
   "data.export": ["Export my handwriting", "导出我的字迹"],
   "data.leave": ["Leave nothing behind", "不留痕迹"],
-  "data.leave.text": ["Erase this handwriting and its fonts from the server. What you downloaded stays yours.", "从服务器上删除这份字迹和它的字体。已下载的文件不受影响。"],
+  "data.leave.text": [
+    "Erase this handwriting and its fonts from the server. What you downloaded stays yours.",
+    "从服务器上删除这份字迹和它的字体。已下载的文件不受影响。",
+  ],
   "data.erase": ["Delete all my data", "删除我的全部数据"],
   "data.eraseSure": [
     "Every character and font of “{name}” will be erased for good, and its private link will stop working.",
