@@ -22,6 +22,7 @@ CRISP = 1.2  # pixels of blur that need no sharpening, which would only bring up
 EDGE_GAIN = 1.5  # steepens the edge so that paper is 0 and a stroke's core is 255
 MAX_BLUR = 3.3  # one sigma of an edge, in sample pixels
 MIN_HANZI_AREA = 100  # pixels; less is a touch of the pen, not even 丶
+HAIRLINE = 20  # pixels; a pale blob this long is the trace of a lifted pen
 DUST_GAP = 36  # pixels of clear paper that make a speck dust rather than a dot
 
 
@@ -101,11 +102,14 @@ def _blur(dark: Grey, pen: float) -> tuple[float, float]:
 
 
 def _without_dust(solid: Grey, core: NDArray[np.bool_], width: float, ideograph: bool) -> Grey:
-    """`solid` without blobs that are small and pale (no `core`), or small and far from the rest."""
+    """`solid` without blobs that are short and pale (no `core`), or small and far from the rest."""
     count, labels, stats, _ = blobs(solid)
     dots = stats[:, cv2.CC_STAT_AREA] / min(width, 7.0) ** 2  # in touches of a fine pen
     firm = np.bincount(labels[core], minlength=count) > 0
-    kept = np.where(firm, dots > (0.45 if ideograph else 0.3), dots > 4) & (stats[:, cv2.CC_STAT_AREA] >= 10)
+    hairline = np.hypot(stats[:, cv2.CC_STAT_WIDTH], stats[:, cv2.CC_STAT_HEIGHT]) >= HAIRLINE
+    kept = np.where(firm, dots > (0.45 if ideograph else 0.3), (dots > 4) | hairline) & (
+        stats[:, cv2.CC_STAT_AREA] >= 10
+    )
     kept[0] = False
     specks = kept & (dots < (1.5 if ideograph else 0.6))
     if specks.any() and (ideograph or (kept & ~specks).any()):
