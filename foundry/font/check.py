@@ -30,7 +30,7 @@ TABLES = (
 
 
 def check_font(ttf: bytes, characters: Iterable[str]) -> None:
-    """Raise HandfontError unless the font reopens, in fontTools and in FreeType, with ink for every character."""
+    """Raise HandfontError unless fontTools and FreeType reopen the font, with ink for every character."""
     characters = set(characters)
     try:
         font = TTFont(io.BytesIO(ttf), lazy=True, checkChecksums=2)

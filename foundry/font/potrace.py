@@ -61,7 +61,7 @@ def _parse(page: bytes) -> Polygons:
     """Read PDF's `x y m`, `x y l`, `h` and `f`."""
     numbers = page.translate(bytes.maketrans(b"ml", b"10"), b"hf").strip()
     rows = np.fromstring(numbers, np.int64, sep=" ").reshape(-1, 3)[::-1]
-    corners = (rows[:, 0] + 1j * rows[:, 1]) / STEPS
+    corners = (rows[:, :2] / STEPS).view(np.complex128).ravel()
     bounds = np.append(0, np.flatnonzero(rows[:, 2]) + 1)
     order = np.argsort(corners[bounds[:-1]])  # the program and the package each have their own
     return Polygons(corners, np.column_stack([bounds[:-1], bounds[1:]])[order])

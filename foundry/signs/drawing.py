@@ -56,7 +56,8 @@ def varied(mark: Mark, random: np.random.Generator) -> Mark:
     ink = np.pad(mark.ink, margin).astype(np.float32)
     rows, columns = np.indices(ink.shape)
     centre = complex(ink.shape[1], len(ink)) / 2
-    source = _Bend(random, 1.3)((columns + 1j * rows - centre) / PIXELS) * PIXELS + centre
+    offsets = np.asarray(columns + 1j * rows - centre, np.complex128)
+    source = _Bend(random, 1.3)(offsets / PIXELS) * PIXELS + centre
     moved = cv2.remap(ink, source.real.astype(np.float32), source.imag.astype(np.float32), cv2.INTER_LINEAR)
     return Mark.of(moved > 0.5, mark.left - margin / PIXELS, mark.bottom - margin / PIXELS)
 

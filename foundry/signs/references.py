@@ -53,7 +53,7 @@ def _stroke(text: str) -> Stroke:
 def _curve(points: Line) -> Line:
     """A cubic Hermite curve through the points, up to but without the last."""
     lengths = np.abs(np.diff(points))
-    slopes = np.gradient(points, np.append(0, lengths.cumsum()), edge_order=min(2, len(lengths)))
+    slopes = np.gradient(points, np.append(0, lengths.cumsum()), edge_order=2 if len(points) > 2 else 1)
     t = np.arange(SMOOTH)[:, None] / SMOOTH
     blend = t * t * (3 - 2 * t)
     bend = lengths * t * (1 - t) * (slopes[:-1] * (1 - t) - slopes[1:] * t)

@@ -11,9 +11,10 @@ from foundry.signs.repertoire import repertoire
 
 BEARING = 0.066  # ems of white beside a straight stem: colour against crowding
 DEPTH = 0.09  # ems of a hollow, such as that of a c, that still count as white between letters
-OVERHANG = 0.05  # ems by which a tail may pass its advance
+OVERHANG, TAILED = 0.04, "fjq_"  # ems by which these may pass their advance
+CLEAR = 0.012  # ems that all others keep clear, so that they do not touch where there is no kerning
 LOOSE = {"·": 0.16, ".": 0.075, ",": 0.075, ":": 0.09, ";": 0.08, "!": 0.09, "1": 0.085}
-NEAREST, FARTHEST = 0.055, 0.15  # ems between two signs, outside which they are kerned
+NEAREST, FARTHEST = 0.05, 0.14  # ems between two signs, outside which they are kerned
 STRONGEST = 0.11  # ems that kerning may take away
 SLIGHT = 0.015  # ems: less is not worth a pair
 TUCKED = ".,'\"‘’-"  # besides letters, what may be drawn nearer to a letter
@@ -32,7 +33,8 @@ def spaced(char: str, mark: Mark, style: Style) -> tuple[Mark, float]:
     left = np.minimum(lefts, lefts.min() + DEPTH).mean()
     right = np.maximum(rights, rights.max() - DEPTH).mean()
     bearing = LOOSE.get(char, BEARING + 0.008 * char.isdigit()) + 0.15 * style.pen
-    start, end = min(left - bearing, mark.left + OVERHANG), max(right + bearing, mark.right - OVERHANG)
+    clear = -OVERHANG if char in TAILED else CLEAR
+    start, end = min(left - bearing, mark.left - clear), max(right + bearing, mark.right + clear)
     return mark.moved(-start), float(end - start)
 
 

@@ -31,8 +31,8 @@ ASCENDING = "бйёфξζðþđħłάέήίόύώ"
 def ink_of(sample: Sample, pen: Pen) -> Mark | None:
     """The sample's ink at its written size, or None where it has none."""
     x, y, width, height = cv2.boundingRect((sample.ink > 127).astype(np.uint8))
-    grey = np.pad(sample.ink, 4)[y : y + height + 8, x : x + width + 8]
-    grey = cv2.resize(grey, None, fx=PIXELS / EM, fy=PIXELS / EM, interpolation=cv2.INTER_LINEAR)
+    near = np.pad(sample.ink, 4)[y : y + height + 8, x : x + width + 8]
+    grey = cv2.resize(near, None, fx=PIXELS / EM, fy=PIXELS / EM, interpolation=cv2.INTER_LINEAR)
     ink = (cv2.GaussianBlur(grey, (0, 0), 1.2) > 127).astype(np.uint8)
     count, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
     if count < 2:

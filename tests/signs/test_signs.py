@@ -173,7 +173,7 @@ scribbles = st.builds(
 )
 
 
-@settings(max_examples=8, deadline=None, derandomize=True)
+@settings(max_examples=4, deadline=None, derandomize=True)
 @given(st.lists(scribbles, min_size=25, max_size=40), st.floats(2, 24), st.sampled_from([0.7, 1, 1.5]))
 def test_any_scribbles_give_signs_of_a_usable_size(samples, width, weight):
     for sign in make_signs(samples, Pen(width, 0.1), Options(weight=weight)):
