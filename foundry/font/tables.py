@@ -21,7 +21,7 @@ from foundry.font.outline import Outline
 from foundry.reference import licence
 
 ENGLISH = 0x409
-CHINESE = (0x804, 0x404, 0xC04, 0x1004)  # the mainland, Taiwan, Hong Kong and Singapore
+CHINESE = 0x804  # alone: beside Taiwan's code, fontconfig would file the name under zh-tw only
 CODE_PAGES = 1 << 0 | 1 << 18  # Latin 1 and Simplified Chinese; without the second, Word sets SimSun
 TRADITIONAL = 1 << 20
 DAY = 86400
@@ -148,7 +148,7 @@ def _add_os2(
 def _add_names(font: TTFont, names: Names, made: datetime) -> None:
     """The tag is part of the family for programs such as Word, and is the style for all others."""
     table = font["name"] = newTable("name")
-    for language in (ENGLISH, *CHINESE):
+    for language in (ENGLISH, CHINESE):
         family = names.english if language == ENGLISH else names.chinese
         full = f"{family} {names.tag}"
         for number, text in {1: full, 2: "Regular", 4: full, 16: family, 17: names.tag}.items():
@@ -163,4 +163,4 @@ def _add_names(font: TTFont, names: Names, made: datetime) -> None:
     }
     for number, text in records.items():
         table.setName(text, number, 3, 1, ENGLISH)
-    table.setName(CHINESE_TERMS + records[13], 13, 3, 1, CHINESE[0])
+    table.setName(CHINESE_TERMS + records[13], 13, 3, 1, CHINESE)
