@@ -34,7 +34,7 @@ def judge(wholes: Iterable[Part]) -> dict[Place, Verdict]:
         for part in whole.walk():
             if len(part.strokes) > 1:
                 places[part.name].append((whole.name, part.name, part.strokes))
-    verdicts = {}
+    verdicts: dict[Place, Verdict] = {}
     for component, found in places.items():
         forms = list(_forms(component, found))
         forms.sort(key=lambda form: (all(char != component for char, _, _ in form), -len(form)))
