@@ -32,6 +32,7 @@ class Access:
     def of(cls, settings: Settings) -> "Access":
         names = frozenset(name.strip().lower() for name in settings.public_hosts.split(",") if name.strip())
         local = is_loopback(settings.host)
+        key: str | None
         if settings.operator_key:
             key = settings.operator_key.get_secret_value()
         else:

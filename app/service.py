@@ -38,7 +38,7 @@ class Service:
     readers: Readers
     polls: Polls
     _turns: CapacityLimiter = field(init=False)
-    _templates: dict[str, bytes] = field(default_factory=dict)
+    _kept: dict[tuple[Any, ...], Any] = field(default_factory=dict)
     _one_template: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def __post_init__(self) -> None:
@@ -56,14 +56,18 @@ class Service:
         self.require_short_line()
         return await self.in_turn(self.readers.call, function, *arguments)
 
+    async def made_once(self, function: Callable[..., T], *arguments: Any) -> T:
+        key = function, *arguments
+        if key not in self._kept:
+            self._kept[key] = await self.in_reader(function, *arguments)
+        return self._kept[key]
+
     async def template(self, characters: str, paper: str) -> bytes:
         """Anyone may ask, so the standard sheets are made once, and other sheets take one reader at most."""
         if characters:
             async with self._one_template:
                 return await self.in_reader(decoding.template_pdf, characters, paper)
-        if paper not in self._templates:
-            self._templates[paper] = await self.in_reader(decoding.template_pdf, None, paper)
-        return self._templates[paper]
+        return await self.made_once(decoding.template_pdf, None, paper)
 
 
 async def _service(request: Request) -> Service:

@@ -70,7 +70,7 @@ class Attempt:
         with ExitStack() as leaving:
             leaving.callback(shutil.rmtree, scratch, ignore_errors=True)
             scratch.mkdir(parents=True)
-            child = Child("worker.build", scratch)
+            child = Child("worker.build", TMPDIR=str(scratch), TEMP=str(scratch))
             leaving.callback(child.kill)
             heartbeat = Heartbeat(self.store, self.lease, child)
             cache = CacheMirror(self.store.files, self.lease.hand_id, scratch / "cache")

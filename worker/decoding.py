@@ -16,6 +16,7 @@ from worker.process import Parent
 if TYPE_CHECKING:
     from foundry.sample import Sample
 
+PAGES_AT_ONCE = 2  # of one PDF or ZIP; each takes a core and about 200 MB
 IDLE_SECONDS = 900  # then a reader ends, and gives its memory back
 
 
@@ -38,11 +39,11 @@ def _packed(sample: "Sample") -> NewSample:
 
 
 def read_pages(name: str, data: bytes) -> list[Page]:
-    from foundry.sheets.reading import read_file
+    from foundry.sheets.reading import read_files
 
     return [
         Page(reading.name, reading.page, tuple(map(_packed, reading.samples)), reading.empty, reading.problem)
-        for reading in read_file(name, data)
+        for reading in read_files([(name, data)], PAGES_AT_ONCE)
     ]
 
 

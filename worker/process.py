@@ -9,10 +9,9 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
-from pathlib import Path
 from typing import IO, Any
 
-NICENESS = 5  # requests are answered first when the cores are busy
+NICENESS = 2  # more answers requests sooner while the cores are busy, and yields more to other programs
 _CLOSED = object()
 
 
@@ -52,14 +51,12 @@ def load(name: str) -> Any:
 class Child:
     """The parent's end. Runs `python -m module`, whose main makes a `Parent`."""
 
-    def __init__(self, module: str, folder: Path | None = None) -> None:
-        """The child's temporary files go in `folder`, if given."""
-        temporary = dict.fromkeys(("TMPDIR", "TEMP"), str(folder)) if folder else {}
+    def __init__(self, module: str, **environment: str) -> None:
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", module],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | temporary | {"PYTHONSAFEPATH": "1"},
+            env=os.environ | environment | {"PYTHONSAFEPATH": "1"},
             # Its own group: Ctrl+C is for the parent to handle, and one signal can end the whole family.
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             process_group=None if sys.platform == "win32" else 0,

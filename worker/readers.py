@@ -10,6 +10,9 @@ from store.settings import MEGABYTE, Settings
 from worker.decoding import IDLE_SECONDS
 from worker.process import Child, Gone
 
+# The pool is the parallelism. On a big machine, a buffer for each core would also use up the memory cap.
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
+
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
@@ -54,7 +57,7 @@ class Readers:
             try:
                 child, since = self._idle.pop()
             except IndexError:
-                child = Child("worker.decoding")
+                child = Child("worker.decoding", **ONE_THREAD)
                 self._all.add(child)
                 child.send(self._settings.reader_megabytes * MEGABYTE)
                 return child

@@ -27,7 +27,7 @@ router = APIRouter(tags=["hands"])
 @router.post("/v1/hands", status_code=201, dependencies=[Depends(require_invitation)])
 async def create_hand(service: TheService, response: Response, body: HandIn | None = None) -> NewHandOut:
     body = body or HandIn()
-    demo = await service.in_reader(decoding.demo_samples) if body.demo else []
+    demo = await service.made_once(decoding.demo_samples) if body.demo else []
     hand, token = await to_thread.run_sync(hands.create, service.store, body.name)
     if demo:
         await to_thread.run_sync(samples.add, service.store, hand.id, demo)
