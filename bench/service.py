@@ -1,17 +1,20 @@
 """The service under load. Run `python -m bench.service [PART...]` from a checkout, with the dev extra.
 
 start    from the command to the first answer of /readyz
+font     the demo hand through the command line and through the API, its preview, and a rebuild
 polling  200 clients poll while a font is built and sheets are uploaded, embedded and as a cluster
 table    a poll's time with 100 and with 100,000 jobs in the table
 kills    100 short jobs on 4 workers, with one killed every 3 seconds
 
-All but `start` need redis-server, PostgreSQL and SeaweedFS's `weed` on the PATH.
+The last three need redis-server, PostgreSQL and SeaweedFS's `weed` on the PATH.
 """
 
 import argparse
 import asyncio
 import json
 import random
+import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -31,6 +34,7 @@ from tests.cluster.servers import Cluster, running_servers
 
 CLIENTS, POLL_SECONDS, LOAD_SECONDS = 200, 1.0, 30
 KILL_SECONDS = 3
+CROSS = [[[0.1, 0.5], [0.9, 0.46]], [[0.5, 0.08], [0.5, 0.92]]]
 
 
 @contextmanager
@@ -63,6 +67,38 @@ def start():
                 (time.perf_counter() - began, sum(psutil.Process(server.process.pid).cpu_times()[:2]))
             )
     print("start: ready in {:.2f} s, with {:.2f} s of CPU (medians of 5)".format(*np.median(times, axis=0)))
+
+
+def font():
+    with service(None, {}) as (server, _), tempfile.TemporaryDirectory() as folder:
+        export = Path(folder, "hand.zip")
+        export.write_bytes(User(server.client, demo=True).ask("GET", "/export.zip").content)
+        began = time.perf_counter()
+        command = [sys.executable, "-m", "app", "make", export, "-o", export.with_suffix(".ttf")]
+        subprocess.run(command, check=True, capture_output=True)
+        by_command = time.perf_counter() - began
+
+        began, user = time.perf_counter(), User(server.client)
+        user.upload((export.name, export.read_bytes()))
+        preview, first = build(user)
+        by_api = time.perf_counter() - began
+        user.ask("POST", "/characters/十/samples", json={"strokes": CROSS}).raise_for_status()
+        _, second = build(user)
+    print(
+        f"font: command line {by_command:.1f} s, API {by_api:.1f} s; the job {first:.1f} s, "
+        f"its preview at {preview:.1f} s; a rebuild with one new sample {second:.1f} s"
+    )
+
+
+def build(user):
+    """Seconds to the preview and to the downloaded font."""
+    began, job, preview = time.perf_counter(), user.start(), float("inf")
+    while (state := user.get(job))["state"] in ("queued", "running"):
+        if state["has_preview"]:
+            preview = min(preview, time.perf_counter() - began)
+        time.sleep(0.25)
+    user.ask("GET", f"{job}/font.ttf").raise_for_status()
+    return preview, time.perf_counter() - began
 
 
 async def poll(port, request, outcomes, times):
@@ -196,10 +232,12 @@ def kills(servers):
 def main():
     loads = {"polling": polling, "table": table, "kills": kills}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("parts", nargs="*", default=["start", *loads], metavar="PART")
+    parser.add_argument("parts", nargs="*", default=["start", "font", *loads], metavar="PART")
     parts = parser.parse_args().parts
     if "start" in parts:
         start()
+    if "font" in parts:
+        font()
     if chosen := [load for name, load in loads.items() if name in parts]:
         with running_servers() as servers:
             for load in chosen:

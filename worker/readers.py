@@ -1,13 +1,12 @@
 """A bounded pool of reader processes. A file that hangs or kills one costs that file alone."""
 
 import logging
-import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from foundry.errors import HandfontError
 from store.settings import MEGABYTE, Settings
-from worker.decoding import IDLE_SECONDS
 from worker.process import Child, Gone
 
 # The pool is the parallelism. On a big machine, a buffer for each core would also use up the memory cap.
@@ -26,45 +25,47 @@ class Readers:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._idle: list[tuple[Child, float]] = []  # each with the time of its last answer
+        self._idle: list[Child] = []
         self._all: set[Child] = set()
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
         """Runs a module-level function in a reader, and raises any HandfontError that it raised."""
-        child = self._take()
+        try:
+            child = self._idle.pop()
+        except IndexError:
+            pass
+        else:
+            with suppress(Gone):  # it may have ended while idle, which is no fault of this file
+                return self._ask(child, function, arguments)
+        child = Child("worker.decoding", **ONE_THREAD)
+        self._all.add(child)
+        with suppress(Gone):
+            child.send(self._settings.reader_megabytes * MEGABYTE)
+        try:
+            return self._ask(child, function, arguments)
+        except Gone:
+            raise self._crash(f"exit code {child.exit_code}") from None
+
+    def _ask(self, child: Child, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+        seconds, kind = self._settings.read_seconds, None
         try:
             child.send((function, arguments))
-            kind, content = child.receive(self._settings.read_seconds)
+            kind, content = child.receive(seconds)
         except TimeoutError:
-            self._discard(child)
-            raise ReaderFailed(
-                "too_slow",
-                f"Reading took over {self._settings.read_seconds:g} seconds; send fewer pages at once.",
-            ) from None
-        except Gone:
-            kind, content = "crashed", "the process ended"
-        if kind == "crashed":
-            self._discard(child)
-            log.error("reader crashed", extra={"exit_code": child.exit_code, "traceback": content})
-            raise ReaderFailed("unreadable", "This could not be read; save it as a JPEG and send it again.")
-        self._idle.append((child, time.monotonic()))
-        if kind == "refused":
-            raise content
-        return content
+            message = f"Reading took over {seconds:g} seconds; send fewer pages at once."
+            raise ReaderFailed("too_slow", message) from None
+        finally:
+            if kind in ("done", "refused"):
+                self._idle.append(child)
+            else:
+                self._discard(child)
+        if kind == "done":
+            return content
+        raise content if kind == "refused" else self._crash(content)
 
-    def _take(self) -> Child:
-        while True:
-            try:
-                child, since = self._idle.pop()
-            except IndexError:
-                child = Child("worker.decoding", **ONE_THREAD)
-                self._all.add(child)
-                child.send(self._settings.reader_megabytes * MEGABYTE)
-                return child
-            about_to_end = time.monotonic() - since > 0.9 * IDLE_SECONDS
-            if child.exit_code is None and not about_to_end:
-                return child
-            self._discard(child)
+    def _crash(self, cause: str) -> ReaderFailed:
+        log.error("reader crashed", extra={"reason": cause})
+        return ReaderFailed("unreadable", "This could not be read; save it as a JPEG and send it again.")
 
     def _discard(self, child: Child) -> None:
         child.kill()
