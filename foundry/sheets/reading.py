@@ -3,9 +3,10 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from foundry.errors import HandfontError
+from foundry.reference.strokes import has_strokes
 from foundry.sample import Sample
 from foundry.sheets import archives, limits
 from foundry.sheets.cells import read_cells
@@ -162,4 +163,18 @@ def _read_sheet(name: str, grey: Grey, sheet: Sheet | Refusal) -> Reading:
 
 def _reviewed(readings: list[Reading]) -> list[Reading]:
     """Adds the doubts that take a knowledge of the characters: crossed out, and another character."""
-    return readings
+    unjudged = [
+        sample
+        for reading in readings
+        for sample in reading.samples
+        if not reading.reviewed and sample.doubt is None and has_strokes(sample.char)
+    ]
+    judged: dict[Sample, Sample] = {}
+    if unjudged:
+        from foundry.strokes.doubts import review  # loads torch, which a refusal must not wait for
+
+        judged = dict(zip(unjudged, review(unjudged), strict=True))
+    return [
+        replace(reading, samples=tuple(judged.get(s, s) for s in reading.samples), reviewed=True)
+        for reading in readings
+    ]
