@@ -30,6 +30,18 @@ class PackedLines:
         i = self.index[char]
         return [self._line(line) for line in range(self._line_at[i], self._line_at[i + 1])]
 
+    def span(self, char: str) -> slice:
+        """Where the character's lines lie among all lines."""
+        i = self.index[char]
+        return slice(self._line_at[i], self._line_at[i + 1])
+
+    def everything(self) -> tuple[Points, NDArray[np.int64]]:
+        """The points of all lines, one line after another, and how many each line has."""
+        counts = np.diff(self._step_at) + 1
+        walk = np.insert(self._steps, self._step_at[:-1], 0, axis=0).cumsum(0, dtype=np.int32)
+        starts = np.repeat(self._firsts - walk[counts.cumsum() - counts], counts, axis=0)
+        return ((walk + starts) / self._grid).astype(np.float32), counts
+
     def _line(self, line: int) -> Points:
         steps = self._steps[self._step_at[line] : self._step_at[line + 1]]
         return np.concatenate([self._firsts[line : line + 1], steps]).cumsum(0, dtype=np.float32) / self._grid

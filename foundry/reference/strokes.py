@@ -6,6 +6,7 @@ x runs right and y runs down; the typeface's em box is 0..1. A character without
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from foundry.reference.packed import DATA, PackedLines, Points
 
@@ -42,17 +43,23 @@ def outlines(char: str) -> list[Points]:
 
 def skeleton(char: str) -> Points:
     """The centre lines as (strokes, POINTS, 2), evenly spaced along each. The array is the caller's own."""
-    return _skeleton(char).copy()
+    return _skeletons()[_packed("medians").span(char)].copy()
 
 
 @cache
-def _skeleton(char: str) -> Points:
-    return np.stack([resample(median) for median in medians(char)])
+def _skeletons() -> Points:
+    return _resample_all(*_packed("medians").everything(), POINTS)
 
 
 def resample(line: Points, points: int = POINTS) -> Points:
     """`points` points at even distances along a (k, 2) line, its two ends among them."""
-    path = line[:, 0] + 1j * line[:, 1]
+    return _resample_all(line, np.array([len(line)]), points)[0]
+
+
+def _resample_all(lines: Points, counts: NDArray[np.int64], points: int) -> Points:
+    """The same for many lines, laid end to end with `counts` points each."""
+    path = lines.astype(np.float64) @ [1, 1j]
     along = np.concatenate([[0], np.abs(np.diff(path)).cumsum()])
-    even = np.interp(np.arange(points) * (along[-1] / (points - 1)), along, path)
-    return np.stack([even.real, even.imag], axis=1).astype(np.float32)
+    last = counts.cumsum() - 1
+    even = np.interp(np.linspace(along[last - counts + 1], along[last], points, axis=1), along, path)
+    return np.stack([even.real, even.imag], axis=2).astype(np.float32)

@@ -1,0 +1,45 @@
+"""Build a font from part of a complete hand, and score it on the rest."""
+
+import argparse
+import json
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import get_args
+
+from foundry.options import Device, Method, Options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "hand", type=Path, metavar="HAND", help="a font file, or a folder or ZIP of character pictures"
+    )
+    parser.add_argument(
+        "--characters", type=Path, metavar="FILE", help="build from these (default: the sheets' 775)"
+    )
+    parser.add_argument(
+        "--picture",
+        type=Path,
+        default=Path("pairs.png"),
+        metavar="OUT.png",
+        help="rows of written characters, each above the made ones (default: pairs.png)",
+    )
+    parser.add_argument("--method", choices=get_args(Method), default=Options.method)
+    parser.add_argument("--device", choices=get_args(Device), default=Options.device)
+    parser.add_argument("--seed", type=int, default=Options.seed, metavar="N")
+
+
+def run(args: argparse.Namespace) -> int:
+    from app.terminal.bars import Bars
+    from foundry.evaluation.trial import evaluate
+    from foundry.reference.charsets import sheet_characters
+    from foundry.sheets.characters import read_list
+    from foundry.sheets.outputs import write_file
+
+    options = Options(method=args.method, device=args.device, seed=args.seed, variants=1)
+    given = read_list(args.characters) if args.characters else sheet_characters()
+    with redirect_stdout(sys.stderr), Bars(args.picture.with_suffix(".preview.png")) as bars:
+        figures, picture = evaluate(args.hand, given, options, bars)
+    print(json.dumps(figures))
+    write_file(args.picture, picture)
+    return 0

@@ -1,0 +1,76 @@
+"""Draws and traces a font's hanzi, and on a rebuild only those that a changed sample touches."""
+
+import json
+from dataclasses import astuple, dataclass
+
+import numpy as np
+
+from foundry.cache import Cache, digest
+from foundry.font.outline import Outline, pack, unpack
+from foundry.font.specimen import PREVIEW_TEXT, preview
+from foundry.font.trace import trace
+from foundry.glyphs.draw import Drawer
+from foundry.glyphs.glyph import Pen
+from foundry.options import Options
+from foundry.progress import Progress
+from foundry.report import Entry
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """Outlines, and the history of each, in the same order."""
+
+    outlines: list[Outline]
+    entries: list[Entry]
+
+
+def still_good(
+    drawer: Drawer, samples: dict[str, str], cache: Cache, settings: object
+) -> list[tuple[Outline, Entry]]:
+    """The glyphs of the last build that no change among the `samples` bears on."""
+    saved = cache.load("glyphs", settings)
+    if saved is None:
+        return []
+    before, rows = json.loads(saved["history"].tobytes())
+    entries = [Entry(*row) for row in rows]
+    changed = {char for char in before.keys() | samples.keys() if before.get(char) != samples.get(char)}
+    stale = (
+        changed
+        | drawer.borrowers(changed)
+        | {entry.char for entry in entries if changed.intersection(entry.donors)}
+    )
+    return [
+        pair
+        for pair in zip(unpack(saved["outlines"].tobytes()), entries, strict=True)
+        if pair[1].char not in stale
+    ]
+
+
+def draw_hanzi(
+    drawer: Drawer, text: str, pen: Pen, learned: str, options: Options, cache: Cache, progress: Progress
+) -> Drawing:
+    """`learned` names the skeletons that the drawer works from."""
+    progress.preview(preview([drawer.glyphs_of(char)[0].glyph for char in PREVIEW_TEXT]))
+    settings = learned, options.variants, options.weight
+    samples = {char: digest([sample.digest for sample in own]) for char, own in drawer.written.items()}
+    glyphs = still_good(drawer, samples, cache, settings)
+    kept = {entry.char for _, entry in glyphs}
+    made = drawer.draw(
+        "".join(char for char in text if char not in kept), lambda done: progress.advance("glyphs", done)
+    )
+    outlines = trace(
+        [each.glyph for each in made], lambda done: progress.advance("font", 0.7 * done), pen, options.weight
+    )
+    glyphs += zip(
+        outlines,
+        (Entry(m.glyph.char, m.glyph.form, m.origin, m.donors, m.confidence) for m in made),
+        strict=True,
+    )
+    glyphs.sort(key=lambda pair: (pair[1].char, pair[1].form))
+    drawing = Drawing([outline for outline, _ in glyphs], [entry for _, entry in glyphs])
+    history = json.dumps([samples, [astuple(entry) for entry in drawing.entries]]).encode()
+    files = {"history": history, "outlines": pack(drawing.outlines)}
+    cache.save(
+        "glyphs", settings, samples, {name: np.frombuffer(data, np.uint8) for name, data in files.items()}
+    )
+    return drawing

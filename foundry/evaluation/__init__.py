@@ -1,0 +1,1 @@
+"""Measures how well a hand is imitated."""

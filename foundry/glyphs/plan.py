@@ -1,0 +1,146 @@
+"""Chooses whose ink each stroke of a new character gets."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from foundry.glyphs.stock import Stock
+from foundry.reference.parts import Part, parts
+from foundry.strokes.lines import Floats
+from foundry.style.learn import Skeletons
+from foundry.style.table import Rows
+
+# Costs are for each stroke, like `Stock.flaws`, but for SEAM, which is for each piece.
+SEAM = 0.45  # higher keeps larger parts whole, flaws and all
+STRETCH = 1.0  # for the square of the log of a part's change of size
+UNLIKE = 1.0  # for shapes that differ in the reference
+UNNAMED = 0.1  # for strokes that only look like the wanted ones
+LEFT_OVER = 0.55  # what a stroke outside any part is expected to cost
+RENDERED = 0.95  # what a stroke from the rendering network costs
+CHANCE = 0.035  # of noise, which spreads the work among good donors
+CHOICES = 4  # donors kept for each place
+LONGEST_RUN = 4  # of strokes that are matched by shape alone
+
+Choices = tuple[Rows, Rows, Floats]  # (D, n) offered rows; the best few of them, in order; their costs
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Strokes of the new character, and the rows of the stock that ink them; none means the renderer."""
+
+    strokes: tuple[int, ...]
+    rows: tuple[int, ...]
+    cost: float
+    named: bool = False
+
+
+def likeness(reference: Floats, predicted: Floats) -> Floats:
+    """(O, K) keys of (O, n, POINTS, 2) parts, whose squared distance is the cost of one standing for another."""
+    count, strokes = reference.shape[:2]
+    reference, predicted = (x.reshape(count, -1, 2).transpose(0, 2, 1).copy() for x in (reference, predicted))
+    spread = reference.std(2, keepdims=True)
+    spread = (spread + spread.mean(1, keepdims=True)) / 2 + np.float32(0.01)
+    shape = ((reference - reference.mean(2, keepdims=True)) / spread).reshape(count, 2, strokes, -1)
+    runs = np.diff(shape)
+    runs /= np.hypot(runs[:, :1], runs[:, 1:]) + np.float32(1e-6)
+    runs[..., -1] *= 1.6  # a hook or none makes another character
+    keys = np.concatenate([0.35 * shape[..., [0, 4, 7, 11]], 0.33 * runs], -1).reshape(count, -1)
+    size = np.log(predicted.std(2) + np.float32(5))
+    return np.hstack([keys * np.float32(np.sqrt(UNLIKE / strokes)), size * np.float32(np.sqrt(STRETCH))])
+
+
+@dataclass(frozen=True)
+class Offers:
+    """Like sets of the stock's strokes: (D, n) rows, their `likeness` keys, flaws and characters' codes."""
+
+    rows: Rows
+    keys: Floats
+    flaws: Floats
+    codes: Rows
+
+
+class Planner:
+    def __init__(self, stock: Stock, skeletons: Skeletons, seed: int) -> None:
+        self.stock, self.skeletons, self.seed = stock, skeletons, seed
+        self.runs = [self.offers(self.runs_of(count)) for count in range(1, LONGEST_RUN + 1)]
+        self.run_choices = lru_cache(maxsize=256)(self._run_choices)
+        self.part_choices = lru_cache(maxsize=None)(self._part_choices)
+
+    def runs_of(self, count: int) -> Rows:
+        character = self.stock.table.character
+        firsts = np.flatnonzero(character[: len(character) - count + 1] == character[count - 1 :])
+        return firsts[:, None] + np.arange(count)
+
+    def offers(self, rows: Rows) -> Offers:
+        table = self.stock.table
+        keys = likeness(table.reference[rows], self.stock.expected[rows])
+        return Offers(
+            rows,
+            keys,
+            self.stock.flaws(rows) + np.square(keys).sum(1),
+            table.codes[table.character[rows[:, 0]]],
+        )
+
+    def rank(self, wanted: Rows, offers: Offers) -> tuple[Rows, Floats]:
+        """For (O, n) rows of the skeletons, the best offers and their costs, (O, CHOICES) each.
+
+        A character never lends to itself: its variants are to differ from it.
+        """
+        table = self.skeletons.table
+        keys = likeness(table.reference[wanted], self.skeletons.strokes[wanted])
+        costs = np.square(keys).sum(1)[:, None] - 2 * keys @ offers.keys.T + offers.flaws
+        costs[table.codes[table.character[wanted[:, :1]]] == offers.codes] = np.inf
+        luck = np.random.default_rng([self.seed, *wanted[0]]).standard_exponential(costs.shape, np.float32)
+        drawn = costs + CHANCE * np.log(luck + 1e-9)
+        best = np.argpartition(drawn, min(CHOICES, drawn.shape[1]) - 1, 1)[:, :CHOICES]
+        best = np.take_along_axis(best, np.take_along_axis(drawn, best, 1).argsort(1), 1)
+        return best, np.take_along_axis(costs, best, 1)
+
+    def _part_choices(self, name: str) -> dict[int, Choices]:
+        """For every place where the part occurs, by the row of its first stroke."""
+        if (theirs := self.stock.table.parts.get(name)) is None:
+            return {}
+        ours = self.skeletons.table.parts[name].strokes
+        ranked = zip(ours[:, 0].tolist(), *self.rank(ours, self.offers(theirs.strokes)), strict=True)
+        return {first: (theirs.strokes, best, costs) for first, best, costs in ranked}
+
+    def _run_choices(self, first: int, count: int) -> Choices:
+        best, costs = self.rank(first + np.arange(count)[None], self.runs[count - 1])
+        return self.runs[count - 1].rows, best[0], costs[0] + UNNAMED
+
+    def plan(self, character: int, banned: Container[tuple[int, int]]) -> list[Piece]:
+        """The cheapest pieces that cover a character, and pair none of its strokes with a `banned` row."""
+        start = int(self.skeletons.table.starts[character])
+
+        def first_allowed(strokes: tuple[int, ...], choices: Choices, named: bool) -> list[Piece]:
+            for at, cost in zip(choices[1].tolist(), choices[2].tolist(), strict=True):
+                rows = tuple(choices[0][at].tolist())
+                if not any(pair in banned for pair in zip(strokes, rows, strict=True)):
+                    return [Piece(strokes, rows, cost * len(strokes) + SEAM, named)]
+            return []
+
+        def cover(part: Part) -> tuple[float, list[Piece]]:
+            pieces = [piece for child in part.children for piece in cover(child)[1]]
+            left = len(part.strokes) - sum(len(piece.strokes) for piece in pieces)
+            split = sum(piece.cost for piece in pieces) + left * LEFT_OVER + (SEAM if left else 0)
+            choices = self.part_choices(part.name).get(start + part.strokes[0])
+            whole = first_allowed(part.strokes, choices, True) if choices else []
+            return (whole[0].cost, whole) if whole and whole[0].cost < split else (split, pieces)
+
+        root = parts(self.skeletons.table.text[character])
+        pieces = cover(root)[1]
+        left = sorted(set(root.strokes).difference(*(piece.strokes for piece in pieces)))
+        best: list[list[Piece]] = [[]]  # best[k] covers the first k strokes that are left
+        for end, last in enumerate(left, 1):
+            ways = [[*best[-1], Piece((last,), (), RENDERED + SEAM)]]
+            for count in range(1, min(end, LONGEST_RUN) + 1):
+                if left[end - count] == last - count + 1:
+                    choices = self.run_choices(start + last - count + 1, count)
+                    ways += [
+                        [*best[end - count], piece]
+                        for piece in first_allowed(tuple(left[end - count : end]), choices, False)
+                    ]
+            best.append(min(ways, key=lambda way: sum(piece.cost for piece in way)))
+        return pieces + best[-1]

@@ -1,0 +1,85 @@
+"""All the ink that a hand offers, and how sound each piece of it is."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from foundry.strokes.batches import padded
+from foundry.strokes.lines import Floats, lengths
+from foundry.strokes.ownership import Donor
+from foundry.style.learn import Skeletons
+from foundry.style.table import Rows, Table
+
+# What each flaw of a lift costs, for each of its strokes. One more seam in a glyph costs `plan.SEAM`.
+UNSURE = 0.6  # its strokes may not be where they were found
+SUSPECT = 3.0  # the whole sample fits badly: it may be miswritten, or crossed out
+DISPUTED = (
+    0.045  # for each pixel of ink that has to be cut free, or may be a neighbour's; shared among its strokes
+)
+ODD = 0.25  # it is unlike what the rest of the hand says of that part
+USUAL_ODDNESS = 1.7  # times the hand's median: less than this is the liveliness of handwriting
+
+
+class Stock:
+    """The donors' strokes as rows of one table, in each donor's own pixels.
+
+    `fitted` is where the strokes are, and `expected` is where the hand's model would have put them.
+    """
+
+    def __init__(self, donors: Sequence[Donor], skeletons: Skeletons) -> None:
+        self.donors, self.table = donors, Table([donor.char for donor in donors])
+        self.fitted = np.concatenate([donor.skeleton for donor in donors])
+        predicted = [
+            skeletons.strokes[skeletons.table.rows(skeletons.table.text.index(d.char))] for d in donors
+        ]
+        self.expected = np.concatenate(predicted) + self.fitted - self.table.centred(self.fitted)
+        self.confidence = np.concatenate([donor.confidence for donor in donors])
+        self.length = np.concatenate([donor.length for donor in donors]) + 1
+        self.disputed = padded([row for donor in donors for row in donor.disputed]).numpy()
+        self.soundness = np.array([donor.confidence.mean() for donor in donors])
+        departures = self.fitted - self.expected
+        self.usual_departure = float(
+            np.median(
+                sizes(departures - self.table.over_characters(departures.mean(1), self.length)[:, None])
+            )
+        )
+        self.discs = lru_cache(maxsize=None)(self._discs)
+
+        # The pen is usually finer where there is more to write.
+        ink = np.log([lengths(donor.skeleton).sum() + 1 for donor in donors])
+        slope = np.clip(np.polyfit(ink, np.log([donor.radius for donor in donors]), 1)[0], -0.6, 0)
+        self.pen_law = slope, np.log(np.mean([donor.radius for donor in donors] / np.exp(slope * ink)))
+
+    def usual_radius(self, skeleton: Floats) -> float:
+        """The radius of the hand's usual pen in a character with this skeleton."""
+        slope, level = self.pen_law
+        return float(np.exp(level + slope * np.log(lengths(skeleton).sum() + 1)))
+
+    def donor_of(self, row: int) -> Donor:
+        return self.donors[self.table.character[row]]
+
+    def _discs(self, rows: tuple[int, ...]) -> Floats:
+        first = self.table.starts[self.table.character[rows[0]]]
+        return self.donor_of(rows[0]).lifted(tuple(int(row - first) for row in rows))
+
+    def flaws(self, rows: Rows) -> Floats:
+        """(D,): the cost, for each stroke, of using each of (D, n) sets of one donor's strokes."""
+        donor = self.table.character[rows[:, 0]]
+        inside = self.disputed[rows[:, :, None], (rows - self.table.starts[donor, None])[:, None]].sum((1, 2))
+        disputed = (self.disputed[rows].sum((1, 2)) - inside) / rows.shape[1]
+        departures = self.fitted[rows] - self.expected[rows]
+        oddness = sizes(departures - departures.mean((1, 2), keepdims=True)).max(1) / (
+            self.usual_departure + 1
+        )
+        return (
+            UNSURE * np.square(1 - self.confidence[rows]).mean(1)
+            + SUSPECT * (1 - self.soundness[donor]) ** 6
+            + DISPUTED * disputed
+            + ODD * np.maximum(oddness - USUAL_ODDNESS, 0)
+        ).astype(np.float32)
+
+
+def sizes(moves: Floats) -> Floats:
+    """The mean length of (..., POINTS, 2) moves."""
+    return np.hypot(moves[..., 0], moves[..., 1]).mean(-1)

@@ -1,0 +1,30 @@
+"""Glyphs of what the user wrote, and the hand's usual pen."""
+
+import numpy as np
+
+from foundry.glyphs.assemble import Made
+from foundry.glyphs.glyph import Glyph, Pen
+from foundry.glyphs.stock import Stock
+from foundry.sample import Sample
+from foundry.strokes.ownership import Donor
+
+SAME_PEN = 1.08  # a line this much wider or finer than usual is pressure, not another pen
+
+
+def as_written(sample: Sample, form: int, donor: Donor | None, stock: Stock) -> Made:
+    """The sample as it is, unless its pen would stand out on the page: then its line alone changes."""
+    ink = sample.ink >= 128
+    if donor:
+        change = stock.usual_radius(donor.skeleton) / donor.radius
+        if not 1 / SAME_PEN <= change <= SAME_PEN:
+            ink = donor.ink(
+                tuple(range(len(donor.skeleton))), change / min(max(change, 1 / SAME_PEN), SAME_PEN)
+            )
+    return Made(Glyph.of(sample.char, ink, form), "written", sample.char, 1.0)
+
+
+def pen_of(stock: Stock) -> Pen:
+    should, does = (strokes[:, -1] - strokes[:, 0] for strokes in (stock.table.reference, stock.fitted))
+    upright = (np.abs(should[:, 0]) < 0.15 * should[:, 1]) & (does[:, 1] > 40)
+    slant = np.median(-does[upright, 0] / does[upright, 1]) if upright.any() else 0
+    return Pen(2 * float(np.median([donor.radius for donor in stock.donors])), float(slant))

@@ -1,0 +1,116 @@
+"""The two ways to learn a hand: the default, and FontRL as published."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import safetensors.torch
+import torch
+
+from foundry.cache import Cache, digest
+from foundry.glyphs import render
+from foundry.options import Options
+from foundry.parallel import cores
+from foundry.progress import Progress
+from foundry.sample import Sample
+from foundry.strokes.ownership import Donor
+from foundry.style.hints import bare_scene
+from foundry.style.learn import Skeletons, default_style, learn, paper_style, predict_skeletons, written_of
+from foundry.style.table import Table
+from models import paper
+from models.renderer import Renderer
+from models.storage import pretrained
+
+RELEARN_SHARE = 0.03  # of the samples: a rebuild after fewer changes keeps what was learned
+
+
+@dataclass(frozen=True)
+class Learned:
+    """What a job knows of a hand. `identity` stays the same for as long as this is reused."""
+
+    skeletons: Skeletons
+    renderer: Renderer
+    identity: str
+
+
+def paper_hours(donors: Sequence[Donor], device: torch.device, steps: int = 4) -> float:
+    """How long the paper's schedule for MPNet and BBoxNet takes here, from a few timed steps of each."""
+    written = written_of(donors[:8])
+    scene, style, hours = bare_scene(written.table, written).to(device), paper_style(len(donors)), 0.0
+    ticks: list[float] = []
+    short = replace(
+        style,
+        mpnet_lesson=replace(style.mpnet_lesson, steps=steps),
+        bboxnet_lesson=replace(style.bboxnet_lesson, steps=steps),
+    )
+    learn(short, scene, lambda done: ticks.append(time.perf_counter()))
+    for lesson, times in zip(
+        (style.mpnet_lesson, style.bboxnet_lesson), np.reshape(ticks, (2, steps)), strict=True
+    ):
+        hours += np.median(np.diff(times)) * lesson.steps / 3600
+    return float(hours)
+
+
+def learn_hand(
+    samples: Sequence[Sample],
+    donors: Sequence[Donor],
+    text: str,
+    options: Options,
+    device: torch.device,
+    cache: Cache,
+    progress: Progress,
+) -> Learned:
+    """Skeletons for every character of `text`, and a renderer, in the hand of the samples."""
+    settings, digests = (options.method, options.seed, text), [sample.digest for sample in samples]
+    published = options.method == "paper"
+    renderer = (Renderer(paper.RENDERED, paper.RENDERER_WIDTHS) if published else pretrained(Renderer())).to(
+        device
+    )
+    saved = cache.load("style", settings)
+    if saved and len(set(digests) ^ set(saved["digests"].tolist())) <= 2 * RELEARN_SHARE * len(digests):
+        renderer.load_state_dict(safetensors.torch.load(saved["renderer"].tobytes()))
+        return Learned(
+            Skeletons(Table(text), saved["strokes"]),
+            renderer.eval(),
+            digest(settings, saved["digests"].tolist()),
+        )
+
+    if published:
+        torch.set_num_threads(cores())  # ResNets do gain from threads
+        if device.type == "cpu":
+            progress.notice(
+                f"The paper's method will take about {paper_hours(donors, device):.0f} hours on this processor. It goes on from where it was if it is stopped."
+            )
+        first, second, third = (
+            cache.checkpoint("style", name, (settings, digests)) for name in ("mpnet", "bboxnet", "renderer")
+        )
+        style, lesson, examples = (
+            paper_style(len(donors), (first, second)),
+            replace(paper.RENDERER_LESSON, checkpoint=third),
+            paper.RENDERER_EXAMPLES,
+        )
+    else:
+        style, lesson, examples = default_style(), render.LESSON, render.EXAMPLES
+    skeletons = predict_skeletons(
+        donors, text, style, device, lambda done: progress.advance("style", 0.9 * done)
+    )
+    render.fine_tune(
+        renderer,
+        samples,
+        donors,
+        replace(lesson, advance=lambda done: progress.advance("style", 0.9 + 0.1 * done)),
+        examples,
+    )
+    weights = safetensors.torch.save({name: x.contiguous() for name, x in renderer.state_dict().items()})
+    cache.save(
+        "style",
+        settings,
+        digests,
+        {
+            "digests": np.array(digests),
+            "strokes": skeletons.strokes,
+            "renderer": np.frombuffer(weights, np.uint8),
+        },
+    )
+    return Learned(skeletons, renderer, digest(settings, digests))

@@ -1,0 +1,77 @@
+"""From a hand's samples to its font: the stages, in order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from foundry.cache import Cache
+from foundry.device import choose_device, one_thread_a_task
+from foundry.drawing import draw_hanzi
+from foundry.font.build import build_font
+from foundry.glyphs.assemble import Assembler
+from foundry.glyphs.calibrate import calibrate
+from foundry.glyphs.draw import Drawer
+from foundry.glyphs.plan import Planner
+from foundry.glyphs.stock import Stock
+from foundry.glyphs.written import pen_of
+from foundry.method import learn_hand
+from foundry.options import Options
+from foundry.progress import Progress
+from foundry.readiness import require_enough
+from foundry.reference.charsets import GB2312, full
+from foundry.reference.strokes import has_strokes
+from foundry.report import report_of
+from foundry.sample import Sample
+from foundry.strokes.level import is_ideograph, level
+from foundry.strokes.recover import recover_strokes
+
+
+@dataclass(frozen=True)
+class Result:
+    """`specimen` is a PNG; docs/quality.md describes the `report`."""
+
+    ttf: bytes
+    woff2: bytes
+    specimen: bytes
+    report: dict[str, Any]
+
+
+def make_font(
+    samples: Sequence[Sample], options: Options, progress: Progress, cache: Path | None = None
+) -> Result:
+    """Every sample is used. Of a character's samples, the first is its glyph and the others are its variants.
+
+    `cache` is a folder for one hand, in which each finished stage leaves its result for the next build.
+    """
+    one_thread_a_task()
+    samples = level(samples)
+    require_enough(sample.char for sample in samples)
+    device, stages = choose_device(options.device), Cache(cache)
+    torch.manual_seed(options.seed)
+    hanzi = [sample for sample in samples if is_ideograph(sample.char)]
+    signs = [sample for sample in samples if not is_ideograph(sample.char)]
+    teachers = sorted(
+        (sample for sample in hanzi if has_strokes(sample.char)), key=lambda sample: sample.char
+    )
+    text = "".join(
+        sorted({*(full() if options.charset == "full" else GB2312), *(sample.char for sample in hanzi)})
+    )
+
+    donors = recover_strokes(teachers, device, stages, lambda done: progress.advance("strokes", done))
+    learned = learn_hand(
+        teachers, donors, "".join(filter(has_strokes, text)), options, device, stages, progress
+    )
+
+    stock = Stock(donors, learned.skeletons)
+    planner = Planner(stock, learned.skeletons, options.seed) if options.method == "default" else None
+    assembler, pen = Assembler(stock, learned.skeletons, learned.renderer, planner), pen_of(stock)
+    assembler = replace(assembler, gains=calibrate(assembler, teachers))
+    drawer = Drawer(hanzi, dict(zip(teachers, donors, strict=True)), assembler, options.variants)
+    drawing = draw_hanzi(drawer, text, pen, learned.identity, options, stages, progress)
+
+    font = build_font(drawing.outlines, signs, pen, options, required=text)
+    progress.advance("font", 1)
+    return Result(font.ttf, font.woff2, font.specimen, report_of(drawing.entries, learned.skeletons.table))

@@ -1,0 +1,69 @@
+"""Brings a hand's samples to the size and place of glyphs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from foundry.glyphs.glyph import EXTENT
+from foundry.reference.strokes import has_strokes, stroke_count
+from foundry.sample import BOX, SIDE, Sample
+from foundry.sheets.geometry import is_ideograph
+
+LARGEST = SIDE - 20  # a character longer than this is shrunk, to leave room for a bolder pen
+USUAL_FILL = 0.76  # of the box, assumed for a source that has signs but no hanzi to measure
+# A glyph is centred between its box and its weight: the box alone lets one long tail push it aside, and
+# the weight alone lets that tail run into the next character.
+MASS_SHARE = 0.4
+SCALE_STEP = 1.02  # scales are rounded to this, so that replacing one sample leaves the others as they were
+
+
+def box_of(ink: NDArray[np.uint8]) -> NDArray[np.float64]:
+    """(2, 2): the low and the high corner, as x and y, of the ink's pixels."""
+    x, y, width, height = cv2.boundingRect((ink >= 128).view(np.uint8))
+    return np.array([[x, y], [x + width, y + height]]) - 0.5
+
+
+def settled(
+    low: NDArray[np.floating], high: NDArray[np.floating], mass: NDArray[np.floating], scale: float
+) -> tuple[float, NDArray[np.floating]]:
+    """The scale, at most `scale`, and then the shift that put ink in the middle of a glyph's picture."""
+    scale = min(scale, LARGEST / max(float((high - low).max()), 1))
+    middle, slack = (low + high) / 2, (LARGEST - scale * (high - low)) / 2
+    return scale, (SIDE - 1) / 2 - scale * middle + np.clip(
+        MASS_SHARE * scale * (middle - mass), -slack, slack
+    )
+
+
+def source_scale(samples: Sequence[Sample]) -> float:
+    """What makes a typical hanzi of these samples EXTENT pixels long."""
+    hanzi = [sample for sample in samples if has_strokes(sample.char)]
+    usual = [sample for sample in hanzi if stroke_count(sample.char) >= 6] or hanzi  # simple ones run small
+    extent = np.median([np.ptp(box_of(s.ink), axis=0).max() for s in usual]) if usual else USUAL_FILL * BOX
+    return float(SCALE_STEP ** round(np.log(EXTENT / extent) / np.log(SCALE_STEP)))
+
+
+def placed(sample: Sample, scale: float) -> Sample:
+    low, high = box_of(sample.ink)
+    moments = cv2.moments(sample.ink)
+    scale, shift = settled(low, high, np.array([moments["m10"], moments["m01"]]) / moments["m00"], scale)
+    if not is_ideograph(sample.char):  # a sign's height in its box is a hint to the font builder
+        hint = (SIDE - 1) / 2 * (1 - scale)
+        shift = np.clip(hint, 4 - scale * low, SIDE - 5 - scale * high)
+    move = np.column_stack([np.eye(2) * scale, shift])
+    return replace(
+        sample,
+        ink=np.asarray(cv2.warpAffine(sample.ink, move, (SIDE, SIDE), flags=cv2.INTER_CUBIC), np.uint8),
+    )
+
+
+def level(samples: Sequence[Sample]) -> list[Sample]:
+    """The samples that have ink, in order. Each keeps its size among those from the same kind of source."""
+    inked = [sample for sample in samples if sample.ink.max() >= 128]
+    scales = {
+        source: source_scale([s for s in inked if s.source == source]) for source in {s.source for s in inked}
+    }
+    levelled = (placed(sample, scales[sample.source]) for sample in inked)
+    return [sample for sample in levelled if sample.ink.max() >= 128]

@@ -1,0 +1,58 @@
+"""The stage that takes every sample apart."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import fields
+
+import numpy as np
+import torch
+
+from foundry.cache import Arrays, Cache
+from foundry.parallel import in_batches
+from foundry.sample import Sample
+from foundry.strokes.find import find_strokes
+from foundry.strokes.ownership import Donor, take_apart
+from models.finder import Finder
+from models.storage import pretrained
+
+TABLES = [field.name for field in fields(Donor) if field.name not in ("char", "radius")]
+
+
+def packed(donors: dict[str, Donor]) -> Arrays:
+    arrays = {name: np.concatenate([getattr(d, name).ravel() for d in donors.values()]) for name in TABLES}
+    shapes = {
+        f"{name} shapes": np.array([getattr(d, name).shape for d in donors.values()]) for name in TABLES
+    }
+    chars, radii = np.array([d.char for d in donors.values()]), np.array([d.radius for d in donors.values()])
+    return {"digests": np.array(list(donors)), "chars": chars, "radii": radii, **arrays, **shapes}
+
+
+def unpacked(arrays: Arrays) -> dict[str, Donor]:
+    tables = {}
+    for name in TABLES:
+        shapes = arrays[f"{name} shapes"]
+        tables[name] = list(map(np.reshape, np.split(arrays[name], shapes.prod(1).cumsum()[:-1]), shapes))
+    return {
+        key: Donor(char=char, radius=radius, **{name: tables[name][at] for name in TABLES})
+        for at, (key, char, radius) in enumerate(
+            zip(*(arrays[name].tolist() for name in ("digests", "chars", "radii")), strict=True)
+        )
+    }
+
+
+def recover_strokes(
+    samples: Sequence[Sample], device: torch.device, cache: Cache, advance: Callable[[float], None]
+) -> list[Donor]:
+    """A donor for each levelled sample. Only those that the cache lacks cost time."""
+    saved, digests = cache.load("strokes", ()), [sample.digest for sample in samples]
+    known = unpacked(saved) if saved else {}
+    if fresh := {key: sample for key, sample in zip(digests, samples, strict=True) if key not in known}:
+        fits = find_strokes(
+            list(fresh.values()), pretrained(Finder()).to(device), lambda done: advance(done / 2)
+        )
+        pairs = list(zip(fresh.values(), fits, strict=True))
+        donors = in_batches(
+            lambda batch: [take_apart(*pair) for pair in batch], pairs, lambda done: advance((1 + done) / 2)
+        )
+        known |= dict(zip(fresh, donors, strict=True))
+        cache.save("strokes", (), digests, packed({key: known[key] for key in digests}))
+    return [known[key] for key in digests]

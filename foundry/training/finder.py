@@ -1,0 +1,71 @@
+"""Pretrains the stroke finder."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from skimage.morphology import skeletonize
+
+from foundry.reference.charsets import GB2312, full
+from foundry.reference.parts import parts
+from foundry.reference.strokes import skeleton
+from foundry.strokes.batches import characters_of, frame_of, in_frame, padded
+from foundry.strokes.level import level
+from foundry.strokes.lines import Floats, directions
+from foundry.strokes.match import FROM_AFAR, matched, misfit, overlaid
+from foundry.typefaces import Typeface
+from models.finder import Finder
+from models.finder_training import Specimens, train_finder
+from models.optimise import Lesson
+
+GLYPHS = 900  # from each font
+TRUSTED_SHARE = (
+    0.6  # of them, the best matched; the rest are often matched wrongly, or drawn with other strokes
+)
+
+
+def specimens(font: Path) -> list[tuple[str, NDArray[np.uint8], Floats]]:
+    """Characters with the pictures and skeletons that `Specimens` describes, found by matching alone."""
+    face, rng, found = Typeface(font), np.random.default_rng(list(font.name.encode())), []
+    for sample in level(
+        face.samples(rng.permutation([c for c in GB2312 if c in face.characters])[:GLYPHS].tolist())
+    ):
+        box, thinned = frame_of(sample.ink), skeletonize(sample.ink >= 128)
+        axis = np.argwhere(thinned)[:, ::-1].astype(np.float32)
+        strokes = matched(
+            sample.char, overlaid(skeleton(sample.char), axis), axis, directions(axis), FROM_AFAR
+        )
+        thin = cv2.distanceTransform((~thinned).view(np.uint8), cv2.DIST_L2, 5) < rng.uniform(2, 4.5)
+        pictures = np.stack([in_frame(ink, box) for ink in (sample.ink, thin.view(np.uint8) * 255)])
+        found.append((misfit(strokes, axis), sample.char, pictures, (strokes + 0.5 - box[0]) / box[1]))
+    return [each[1:] for each in sorted(found, key=lambda each: each[0])[: round(TRUSTED_SHARE * len(found))]]
+
+
+def lookalikes(text: str) -> torch.Tensor:
+    """(N, 8) rows: two characters that share a part with each, and six of any kind."""
+    rng, holders = np.random.default_rng(0), defaultdict(list)
+    for row, char in enumerate(text):
+        for part in parts(char).children:
+            holders[part.name].append(row)
+    table = rng.integers(len(text), size=(len(text), 8))
+    for row, char in enumerate(text):
+        for column, part in enumerate(parts(char).children[:2]):
+            table[row, column] = holders[part.name][rng.integers(len(holders[part.name]))]
+    return torch.from_numpy(table)
+
+
+def pretrain_finder(fonts: Sequence[Path], lesson: Lesson, device: torch.device) -> Finder:
+    text, characters = full(), characters_of(full())
+    drawn, pictures, strokes = zip(*(each for font in fonts for each in specimens(font)), strict=True)
+    glyphs = Specimens(
+        torch.from_numpy(np.stack(pictures)).to(device),
+        padded([*strokes, characters.points[0].numpy()])[:-1].to(device),  # as long as the longest reference
+        torch.tensor([text.index(char) for char in drawn], device=device),
+    )
+    finder = Finder().to(device)
+    train_finder(finder, characters.to(device), lookalikes(text).to(device), glyphs, lesson)
+    return finder

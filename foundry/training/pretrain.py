@@ -1,0 +1,94 @@
+"""Pretraining, from fonts to a folder of weights."""
+
+import logging
+from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from itertools import repeat
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from foundry.glyphs.render import fine_tune
+from foundry.reference.charsets import full
+from foundry.sample import Sample
+from foundry.strokes.find import Fit, find_strokes
+from foundry.strokes.level import level
+from foundry.strokes.ownership import take_apart
+from foundry.style.learn import Style, learn
+from foundry.training import style
+from foundry.training.finder import pretrain_finder
+from foundry.training.hands import HANDS, font_file
+from foundry.typefaces import Typeface
+from models import finder_training
+from models.bboxnet import BBoxNet
+from models.finder import Finder
+from models.mpnet import MPNet
+from models.optimise import Lesson
+from models.renderer import Renderer
+from models.scene import joined
+from models.storage import WEIGHTS, pretrained, save, weights_file
+
+RENDERER_LESSON = Lesson(steps=6000, batch=64, rate=3e-3)
+RENDERER_EXAMPLES = 250  # from each font
+
+log = logging.getLogger(__name__)
+
+
+def workers() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(
+        mp_context=get_context("spawn"), initializer=torch.set_num_threads, initargs=(1,)
+    )
+
+
+def fit_font(font: Path, weights: Path, device: torch.device) -> tuple[list[Fit], list[tuple[Sample, Fit]]]:
+    """The strokes of all the font's characters, and a few of its pictures with their strokes."""
+    samples = level(Typeface(font).samples(full()))
+    fits = find_strokes(samples, pretrained(Finder(), weights).to(device))
+    picked = np.random.default_rng(0).permutation(len(fits))[:RENDERER_EXAMPLES]
+    return fits, [(samples[at], fits[at]) for at in picked]
+
+
+def pretrain_style(hands: Mapping[str, Sequence[Fit]], folder: Path, device: torch.device, seed: int) -> None:
+    style.build_priors(hands, folder)
+    with workers() as pool:
+        jobs = pool.map(style.practice_jobs, hands, hands.values(), repeat(seed), repeat(folder))
+        scene = joined(list(jobs)).to(device)
+    log.info("style: %d strokes to learn from", len(scene.start))
+    lessons = (
+        replace(lesson, checkpoint=folder / f"{name}.checkpoint") for name, lesson in style.LESSONS.items()
+    )
+    learned = Style(MPNet(), BBoxNet(), *lessons)
+    learn(learned, scene)
+    save(learned.mpnet, folder)
+    save(learned.bboxnet, folder)
+
+
+def pretrain_renderer(examples: Sequence[tuple[Sample, Fit]], folder: Path, device: torch.device) -> None:
+    renderer, donors = Renderer().to(device), [take_apart(*example) for example in examples]
+    lesson = replace(RENDERER_LESSON, checkpoint=folder / "renderer.checkpoint")
+    fine_tune(renderer, [sample for sample, _ in examples], donors, lesson, len(donors) * 4 // 5)
+    save(renderer, folder)
+
+
+def pretrain(networks: Collection[str], fonts: Path, folder: Path, device: torch.device, seed: int) -> None:
+    """A run that was stopped goes on from its checkpoints in `folder`."""
+    torch.manual_seed(seed)
+    folder.mkdir(parents=True, exist_ok=True)
+    files = [font_file(name, fonts) for name in HANDS]
+    if "finder" in networks:
+        lesson = replace(finder_training.LESSON, checkpoint=folder / "finder.checkpoint")
+        save(pretrain_finder(files, lesson, device), folder)
+    if {"style", "renderer"} & set(networks):
+        finder = folder if weights_file(Finder(), folder).exists() else WEIGHTS
+        with workers() as pool:
+            fits, examples = zip(*pool.map(fit_font, files, repeat(finder), repeat(device)), strict=True)
+        log.info("found the strokes of %d glyphs", sum(map(len, fits)))
+        if "style" in networks:
+            pretrain_style(dict(zip(HANDS, fits, strict=True)), folder, device, seed)
+        if "renderer" in networks:
+            pretrain_renderer([example for font in examples for example in font], folder, device)
+    for checkpoint in folder.glob("*.checkpoint"):
+        checkpoint.unlink()

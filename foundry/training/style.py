@@ -1,0 +1,80 @@
+"""Pretrains MPNet and BBoxNet on many small jobs: so many characters of a hand, and the rest to predict."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from foundry.reference.charsets import GB2312, full, sheet_characters
+from foundry.strokes.batches import characters_of
+from foundry.strokes.find import Fit
+from foundry.strokes.lines import Floats
+from foundry.style.guess import Written, first_guesses, fit_trend, trend_terms
+from foundry.style.hints import hinted_scene
+from foundry.style.learn import written_of
+from foundry.style.priors import PRIORS, priors_of, save_priors
+from foundry.style.table import Table
+from models.optimise import Lesson
+from models.scene import Scene, joined
+from models.scrawl import distorted
+
+LESSONS = {
+    "mpnet": Lesson(steps=8000, batch=4096, rate=2e-3),
+    "bboxnet": Lesson(steps=8000, batch=256, rate=2e-3),
+}
+JOBS_A_HAND = 16
+PREDICTED = 900  # characters in each job
+
+
+def build_priors(hands: Mapping[str, Sequence[Fit]], folder: Path) -> None:
+    """Stores what is left of each prior's strokes once its overall slant and proportions are taken out."""
+    everything = Table(full())
+    departures = np.zeros(
+        (len(everything.reference), len(PRIORS), *everything.reference.shape[1:]), np.float32
+    )
+    for column, name in enumerate(PRIORS):
+        written = written_of(hands[name])
+        terms = trend_terms(written.table, departures[: len(written.strokes), :0])
+        left = written.strokes - written.table.reference - terms @ fit_trend(terms, written)
+        rows = np.concatenate([np.r_[everything.rows(full().index(char))] for char in written.table.text])
+        sure = written.weights
+        departures[rows, column] = left * np.minimum(1, 2 * sure)[:, None, None]
+    save_priors(departures, folder)
+
+
+def unsteady(fits: Sequence[Fit], slant: Floats, tremor: float) -> Written:
+    """A font's strokes as a person might write them: slanted, and never twice the same."""
+    written, characters = written_of(fits), characters_of([fit.char for fit in fits])
+    strokes = torch.from_numpy(written.strokes) + 0.5
+    padded = torch.zeros_like(characters.points).index_put((characters.present,), strokes)
+    moves = (distorted(padded, characters) - padded)[characters.present].numpy()
+    return Written(
+        written.table, written.table.centred((written.strokes + tremor * moves) @ slant), written.weights
+    )
+
+
+def practice_job(name: str, fits: Sequence[Fit], rng: np.random.Generator, folder: Path) -> Scene:
+    by_char = {fit.char: fit for fit in fits if fit.verdict[0] > 0.2}
+    pool = [char for char in GB2312 if char in by_char]
+    order = [char for char in sheet_characters() if char in by_char] if rng.random() < 0.5 else []
+    order = list(dict.fromkeys(order + rng.permutation(pool).tolist()))
+    count = int(rng.choice([60, 200, 400, 775, 775, 775, 775, 1200]))
+    given, others = order[:count], rng.permutation(order[count:])[:PREDICTED].tolist()
+
+    slant, tremor = (
+        (np.eye(2) + rng.normal(0, 0.06, (2, 2))).astype(np.float32),
+        max(0, rng.uniform(-0.4, 0.6)),
+    )
+    written, truth = (unsteady([by_char[char] for char in text], slant, tremor) for text in (given, others))
+    heard = np.array([prior != name and rng.random() < 0.85 for prior in PRIORS])[:, None, None]
+    priors = priors_of(written.table, folder) * heard, priors_of(truth.table, folder) * heard
+    own, start = first_guesses(written, truth.table, priors)
+    return hinted_scene(written, own, truth.table, start, truth)
+
+
+def practice_jobs(name: str, fits: Sequence[Fit], seed: int, folder: Path) -> Scene:
+    """`folder` holds the priors. A font is never shown its own."""
+    rng = np.random.default_rng([seed, *name.encode()])
+    torch.manual_seed(int(rng.integers(2**32)))
+    return joined([practice_job(name, fits, rng, folder) for _ in range(JOBS_A_HAND)])

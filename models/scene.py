@@ -1,0 +1,53 @@
+"""What MPNet and BBoxNet are told about the characters that they predict."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Self
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from models.strokes import Characters
+
+HINTS = 6
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Strokes lie in flat tables of T rows, in the order of `characters.present`.
+
+    A character's centre is at the origin, y is down, and a typical one is 1 long.
+    start: (T, POINTS, 2), a first guess at each stroke. hints: (T, HINTS, POINTS, 2), how the writer
+    departed from that guess in like parts. trust: (T, HINTS + 1), how much stands behind each hint, then how
+    much the hand varies. target: (T, POINTS, 2), the stroke as written, which counts for `weight`, (T,).
+    """
+
+    characters: Characters
+    start: Tensor
+    hints: Tensor
+    trust: Tensor
+    target: Tensor
+    weight: Tensor
+
+    def tables(self) -> list[Tensor]:
+        return [getattr(self, field.name) for field in fields(self)[1:]]
+
+    def to(self, device: torch.device) -> Self:
+        return type(self)(self.characters.to(device), *(table.to(device) for table in self.tables()))
+
+    def index(self) -> Tensor:
+        """(N, S): each stroke's row in the flat tables. Padding repeats the last real stroke."""
+        present = self.characters.present
+        return present.flatten().cumsum(0).view_as(present) - 1
+
+
+def joined(scenes: Sequence[Scene]) -> Scene:
+    most = max(scene.characters.present.shape[1] for scene in scenes)
+
+    def stacked(name: str) -> Tensor:
+        tables = (getattr(scene.characters, name).transpose(1, -1) for scene in scenes)
+        return torch.cat([F.pad(table, (0, most - table.shape[-1])).transpose(1, -1) for table in tables])
+
+    characters = Characters(stacked("points"), stacked("present"), stacked("groups"))
+    return Scene(characters, *map(torch.cat, zip(*(scene.tables() for scene in scenes), strict=True)))

@@ -1,0 +1,10 @@
+import pytest
+import torch
+
+from foundry.device import one_thread_a_task
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    one_thread_a_task()
+    torch.manual_seed(0)

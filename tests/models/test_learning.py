@@ -1,0 +1,137 @@
+"""Each network must get better at its job, not merely finish training."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from foundry.glyphs.render import skeleton_picture
+from foundry.reference.charsets import sheet_characters
+from foundry.strokes.batches import characters_of
+from foundry.style.guess import Written
+from foundry.style.hints import bare_scene, scene_of
+from foundry.style.table import Table
+from models import finder_training, optimise, paper, scrawl
+from models.bboxnet import BBoxNet, train_bboxnet
+from models.finder import PICTURE, Finder
+from models.mpnet import MPNet, distance, train_mpnet
+from models.optimise import Lesson, Optimiser
+from models.renderer import Renderer, train_renderer
+from models.scene import HINTS, joined
+from models.tps import MAX_OFFSET, box_of, normalised
+
+SLANT = np.float32([[0.9, -0.3], [0.2, 1.1]])
+
+
+def slanted(text, bare=False):
+    table = Table(text)
+    count = len(table.reference)
+    truth = Written(table, table.reference @ SLANT, np.ones(count, np.float32))
+    if bare:
+        return bare_scene(table, truth)
+    return scene_of(
+        table, table.reference, np.zeros((count, HINTS, 12, 2)), np.zeros((count, HINTS + 1)), truth
+    )
+
+
+def shape_error(shapes, scene):
+    return float(distance(shapes, normalised(scene.target)).mean())
+
+
+def box_error(boxes, scene):
+    return float((boxes - box_of(scene.target)).abs().mean())
+
+
+def test_mpnet_learns_a_slant_that_carries_over_to_other_characters():
+    known, others, network = slanted(sheet_characters()[:60]), slanted(sheet_characters()[60:100]), MPNet()
+    rewards = train_mpnet(network, known, Lesson(150, 64, 3e-3))
+    assert abs(rewards[0]) < 1e-5 < 0.02 < np.mean(rewards[-30:])
+    assert shape_error(network.shapes(others), others) < 0.4 * shape_error(normalised(others.start), others)
+    context = network.encoder.context(others)
+    assert network(others, 1e3 * context, others.start, torch.zeros(len(context))).abs().max() <= MAX_OFFSET
+
+
+def test_bboxnet_learns_a_slant_that_carries_over_to_other_characters():
+    known, others, network = (
+        slanted(sheet_characters()[:100]),
+        slanted(sheet_characters()[100:140]),
+        BBoxNet(),
+    )
+    train_bboxnet(network, known, normalised(known.start), Lesson(80, 16, 2e-3))
+    assert box_error(network.boxes(others, normalised(others.start)), others) < 0.5 * box_error(
+        box_of(others.start), others
+    )
+
+
+def test_strokes_without_weight_teach_nothing():
+    scene, network = slanted("永和九年"), BBoxNet()
+    train_bboxnet(network, replace(scene, weight=0 * scene.weight), scene.start, Lesson(5, 4, 1e-2))
+    assert torch.equal(network.boxes(scene, scene.start), box_of(scene.start))
+
+
+def test_the_papers_resnets_learn():
+    scene, mpnet = slanted("十二", bare=True), MPNet(paper.StatePictures(), 1)
+    rewards = train_mpnet(mpnet, scene, replace(paper.MPNET_LESSON, steps=10, batch=4, rate=1e-3))
+    assert np.mean(rewards[-3:]) > 0.02
+    errors = train_bboxnet(
+        BBoxNet(paper.StrokePictures()),
+        scene,
+        normalised(scene.start),
+        replace(paper.bboxnet_lesson(2), steps=10),
+    )
+    assert errors[-1] < 0.7 * errors[0]
+
+
+def test_the_renderer_learns_a_pen_that_swells_at_the_end():
+    table = Table("永和九年")
+    pictures = torch.from_numpy(
+        np.stack([skeleton_picture(table.reference[table.rows(c)] * 170 + 128, 3, 128) for c in range(4)])
+    )
+    losses = train_renderer(
+        Renderer(), pictures, (pictures[:, 0] + 2 * pictures[:, 4] > 0).float(), Lesson(80, 4, 5e-3)
+    )
+    assert np.mean(losses[-15:]) < 0.6 * np.mean(losses[:15])
+
+
+def test_the_finder_learns_to_move_strokes_onto_ink():
+    characters, finder = characters_of("十二八人"), Finder()
+    pictures, strokes = scrawl.scrawled(
+        characters.points, characters, torch.zeros(4, dtype=torch.bool), PICTURE
+    )
+    fonts = finder_training.Specimens(
+        (255 * pictures[:, None].expand(-1, 2, -1, -1)).byte(), strokes, torch.arange(4)
+    )
+    errors = finder_training.train_finder(
+        finder, characters, torch.arange(4)[:, None], fonts, Lesson(70, 12, 3e-3, orthogonal=True)
+    )
+    assert np.mean(errors[-15:]) < 0.85 * np.mean(errors[:15])
+
+
+def test_joined_scenes_keep_each_stroke_with_its_character():
+    first, second = slanted("一二"), slanted("赢永")
+    both = joined([first, second])
+    assert torch.equal(both.start[both.index()[3, :5]], second.start[-5:])
+    assert torch.equal(
+        both.characters.points[both.characters.present][:3], first.characters.points[first.characters.present]
+    )
+
+
+def test_a_stopped_run_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
+    monkeypatch.setattr(optimise, "CHECKPOINT_SECONDS", 0)
+
+    def run(checkpoint, stop=None):
+        torch.manual_seed(0)
+        network, taken = torch.nn.Linear(3, 1), []
+        optimiser = Optimiser(network, Lesson(20, 1, 0.1, checkpoint=checkpoint))
+        for step in optimiser:
+            if step == stop:
+                break
+            optimiser.learn(network(torch.ones(3)).square().sum())
+            taken.append(step)
+        return network.weight.tolist(), taken
+
+    run(tmp_path / "run", stop=12)
+    weights, taken = run(tmp_path / "run")
+    assert taken == list(range(12, 20))
+    assert weights[0] == pytest.approx(run(None)[0][0])
