@@ -91,7 +91,7 @@ def test_hanzi_have_one_advance_and_latin_is_proportional_and_kerned(font):
     assert set(shaped(font.ttf, "谢谢，二𠮷Ａ　")[1]) == {1000}
     (i,), (m,) = shaped(font.ttf, "i")[1], shaped(font.ttf, "m")[1]
     assert 150 < i < m / 2 < 400
-    for pair in ("To", "AV", "P."):
+    for pair in ("To", "Yo", "P."):
         assert sum(shaped(font.ttf, pair)[1]) < sum(shaped(font.ttf, pair, kern=False)[1]) - 20
 
 
