@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from foundry.reference.charsets import GB2312
+from foundry.reference.charsets import GB2312, sheet_characters
 from tests.api.kit import CHARACTERS, User, named, until, zipped
 from tests.sheets.paper import ink, saved
 from tests.web.kit import PHONE
@@ -152,13 +152,14 @@ def test_a_grid_of_900_loads_only_what_is_near_and_works_by_keyboard(visit, user
     visitor = visit(device=PHONE).open_hand(user, "review")
     page = visitor.page
     pictures = page.locator(".tile img")
-    expect(pictures).to_have_count(900)
+    visitor.sees("900 going into the font")
     expect(pictures.first).to_have_js_property("naturalWidth", 256)
-    assert page.locator(".tile img[src]").count() < 150
+    assert pictures.count() < 150
     assert page.locator(".tile[tabindex='0']").count() == 1
     page.locator(".tile").first.press("End")
     expect(pictures.last).to_have_js_property("naturalWidth", 256)
-    last = page.locator(".tile").last.inner_text()
+    last = max(set(GB2312[:900]) - set(sheet_characters()))
+    assert pictures.count() < 150
     page.keyboard.press("Enter")
     visitor.sees(f"Your {last}")
     page.keyboard.press("Escape")

@@ -35,7 +35,7 @@ def test_by_photos(visit, start_server):
     expect(page.locator(".miniature .standing")).to_have_text(["30 to go"] + ["Missing"] * 9)
 
     visitor.press("Review my writing")
-    expect(page.locator(".tile")).to_have_count(60)
+    visitor.sees("60 going into the font")
     visitor.press("On to the build")
     page.get_by_label("Always alike").check()
     visitor.press("Build my font")

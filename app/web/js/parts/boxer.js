@@ -2,14 +2,13 @@
 // Only the boxed part is sent.
 
 import { formWith, samplesPath } from "../core/api.js";
-import { clamp, fill, h, hanzi, inked } from "../core/dom.js";
+import { clamp, h, inked } from "../core/dom.js";
 import { editSamples } from "../core/hand.js";
 import { t } from "../core/language.js";
-import { samplePicture } from "../core/pictures.js";
 import { choice, field, form, slider, submit, textInput } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { toast } from "./messages.js";
-import { showCharacter } from "./sample-card.js";
+import { sampleTile } from "./sample-grid.js";
 
 const LEAST_SIDE = 8; // in the picture's pixels; anything smaller was a tap
 const MOST_SIDE = 896; // of what is sent: four times what the reader keeps
@@ -100,8 +99,7 @@ function boxer(image) {
     const sample = await editSamples("POST", samplesPath(char), {
       form: formWith("file", picture, "box.png"),
     });
-    const tile = h("button.tile", { type: "button", onclick: () => showCharacter(char) });
-    taken.prepend(fill(tile, samplePicture(sample), hanzi("span", char)));
+    taken.prepend(sampleTile(sample));
     toast(
       sample.usable ? t("box.added", { char }) : t("box.doubted", { char, why: t(`doubt.${sample.doubt}`) }),
     );

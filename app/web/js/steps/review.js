@@ -10,7 +10,6 @@ import { sampleCard } from "../parts/sample-card.js";
 import { sampleGrid } from "../parts/sample-grid.js";
 import { writeNow } from "../parts/writer.js";
 
-const TILES = 1200; // shown at first, and added by each "Show more"; a full set of sheets fits
 const CARDS = 12;
 
 function doubts(signal) {
@@ -39,13 +38,8 @@ function usableSamples(signal) {
   const places = new Map(sheetCharacters().map((char, place) => [char, place]));
   const place = ({ char }) => places.get(char) ?? places.size;
   const search = textInput({ lang: "zh-CN", oninput: () => update() });
-  const grid = sampleGrid(t("review.grid"));
+  const grid = sampleGrid(signal, t("review.grid"));
   const title = h("h2");
-  let most = TILES;
-  const more = button(t("showMore"), () => {
-    most += TILES;
-    update();
-  });
   watch(signal, () => {
     const sought = new Set(inked(search.value));
     const usable = state.samples.filter((sample) => sample.usable);
@@ -53,8 +47,7 @@ function usableSamples(signal) {
       .filter(({ char }) => !sought.size || sought.has(char))
       .sort((a, b) => place(a) - place(b));
     title.textContent = t("review.usable", { n: usable.length });
-    grid.show(found.slice(0, most));
-    more.hidden = found.length <= most;
+    grid.show(found);
   });
   const unwritten = () => inked(search.value).filter((char) => !state.hand.written.includes(char));
   const offer = region(
@@ -67,13 +60,7 @@ function usableSamples(signal) {
         characterButtons(characters, (char) => writeNow([char])),
       ],
   );
-  return h(
-    "section.stack",
-    h("div.spread", title, field(t("review.find"), search)),
-    offer,
-    grid.element,
-    h("div.actions", more),
-  );
+  return h("section.stack", h("div.spread", title, field(t("review.find"), search)), offer, grid.element);
 }
 
 export function reviewStep(signal) {

@@ -64,7 +64,7 @@ function onScreen(signal) {
   if (rest.length) fill(desk, writer(signal, rest, finish));
   else finish();
 
-  const recent = sampleGrid(t("screen.recent"));
+  const recent = sampleGrid(signal, t("screen.recent"));
   const lately = h("section.stack", h("h2.label", t("screen.recent")), recent.element);
   watch(signal, () => {
     const drawn = state.samples.filter((sample) => sample.source === "pen");
