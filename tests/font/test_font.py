@@ -55,7 +55,9 @@ def test_fontconfig_lists_it_as_chinese_under_both_names(tmp_path):
     record = trace([glyph("一")])[0].record
     whole = build_font([Outline(char, 0, record) for char in GB2312], [], PEN, Options("小明的字"), GB2312)
     (tmp_path / "whole.ttf").write_bytes(whole.ttf)
-    listed = subprocess.check_output(["fc-scan", "-f", "%{lang}\n%{family}\n%{familylang}", tmp_path / "whole.ttf"])
+    listed = subprocess.check_output(
+        ["fc-scan", "-f", "%{lang}\n%{family}\n%{familylang}", tmp_path / "whole.ttf"]
+    )
     languages, families, spoken = listed.decode().splitlines()
     assert "zh-cn" in languages.split("|")
     named = set(zip(spoken.split(","), families.split(","), strict=True))
