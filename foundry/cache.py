@@ -1,6 +1,7 @@
 """Results of finished stages, kept in a flat folder so that a retry or a rebuild can skip work."""
 
 import hashlib
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,11 +11,13 @@ from numpy.typing import NDArray
 
 import models
 
+DIGITS = 20  # of a digest
+
 Arrays = dict[str, NDArray[Any]]
 
 
 def digest(*things: object) -> str:
-    return hashlib.sha256(repr(things).encode()).hexdigest()[:20]
+    return hashlib.sha256(repr(things).encode()).hexdigest()[:DIGITS]
 
 
 @cache
@@ -54,3 +57,11 @@ class Cache:
     def checkpoint(self, stage: str, name: str, inputs: object) -> Path | None:
         """Where a long training run may save itself. Saving the stage's result removes it."""
         return self.folder and self.folder / f"{stage}-{digest(engine(), inputs)}-{name}.checkpoint"
+
+    def remove(self) -> None:
+        """Deletes what the stages saved, and the folder if nothing else is in it."""
+        if self.folder:
+            for path in self.folder.glob(f"*-{'[0-9a-f]' * DIGITS}-*"):
+                path.unlink()
+            with suppress(OSError):
+                self.folder.rmdir()

@@ -15,8 +15,9 @@ from foundry.parallel import cores
 from foundry.progress import Progress
 from foundry.sample import Sample
 from foundry.strokes.ownership import Donor
+from foundry.style.guess import Written
 from foundry.style.hints import bare_scene
-from foundry.style.learn import Skeletons, default_style, learn, paper_style, predict_skeletons, written_of
+from foundry.style.learn import Skeletons, default_style, learn, paper_style, predict_skeletons
 from foundry.style.table import Table
 from models import paper
 from models.renderer import Renderer
@@ -34,10 +35,11 @@ class Learned:
     identity: str
 
 
-def paper_hours(donors: Sequence[Donor], device: torch.device, steps: int = 4) -> float:
+def paper_hours(samples: int, device: torch.device, steps: int = 4) -> float:
     """How long the paper's schedule for MPNet and BBoxNet takes here, from a few timed steps of each."""
-    written = written_of(donors[:8])
-    scene, style, hours = bare_scene(written.table, written).to(device), paper_style(len(donors)), 0.0
+    table = Table("总" * 4)  # one batch of characters of the usual length
+    written = Written(table, table.reference, np.ones(len(table.reference), np.float32))
+    scene, style, hours = bare_scene(table, written).to(device), paper_style(samples), 0.0
     ticks: list[float] = []
     short = replace(
         style,
@@ -80,7 +82,8 @@ def learn_hand(
         torch.set_num_threads(cores())  # ResNets do gain from threads
         if device.type == "cpu":
             progress.notice(
-                f"The paper's method will take about {paper_hours(donors, device):.0f} hours on this processor. It goes on from where it was if it is stopped."
+                f"The paper's method will take about {paper_hours(len(donors), device):.0f} hours here. "
+                "If it is stopped, the same command goes on from where it was."
             )
         first, second, third = (
             cache.checkpoint("style", name, (settings, digests)) for name in ("mpnet", "bboxnet", "renderer")

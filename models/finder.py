@@ -36,7 +36,7 @@ def waves(points: Tensor) -> Tensor:
 
 
 def described(points: Tensor) -> Tensor:
-    """(N, S, POINTS, 2) strokes as (N, S, 2 * POINTS + 48): their shape, and where they start, run and end."""
+    """(N, S, POINTS, 2) strokes as (N, S, 2 * POINTS + 48): their shape, start, middle and end."""
     shape = (points - points.mean(2, keepdim=True)).flatten(2) * 6
     return torch.cat([shape, waves(points[:, :, :: POINTS // 2]).flatten(2), waves(points[:, :, -1])], -1)
 

@@ -106,7 +106,7 @@ class Optimiser:
 
     def save(self, steps: int) -> None:
         if path := self.lesson.checkpoint:
-            partial = path.with_name(f".{path.name}")
+            partial = path.with_name(f".{path.name}.part")
             torch.save(
                 {
                     "steps": steps,

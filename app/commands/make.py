@@ -79,10 +79,14 @@ def make(inputs: Sequence[Path], output: Path, options: Options, accept: str = "
         samples = usable_samples(readings, accepted)
         require_enough(sample.char for sample in samples)
 
+        from foundry.cache import Cache
         from foundry.pipeline import make_font
 
-        font = make_font(samples, options, bars)
+        checkpoints = output.with_suffix(".checkpoints") if options.method == "paper" else None
+        font = make_font(samples, options, bars, checkpoints)
     files.write(font.ttf, font.woff2, font.specimen, json.dumps(font.report, ensure_ascii=False).encode())
+    if checkpoints:
+        Cache(checkpoints).remove()
     print("\n".join(_summary(files, font.report, time.monotonic() - started)))
 
 

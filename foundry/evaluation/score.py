@@ -23,8 +23,8 @@ def centred(sample: Sample, scale: float = 1.0) -> NDArray[np.bool_]:
 def compare(written: Sequence[Sample], made: Sequence[Sample]) -> tuple[dict[str, float], bytes]:
     """Figures for pairs of the same character, and a PNG with each written row above the made one.
 
-    The font gets one scale for all its glyphs. `iou` is overlap over union; `l1` is the share of the picture's
-    pixels that differ; `weight` is ink area, made over written.
+    The font gets one scale for all its glyphs. `iou` is overlap over union; `l1` is the share of
+    the picture's pixels that differ; `weight` is ink area, made over written.
     """
     sizes = [np.mean([measures(sample.ink >= 128)[1] for sample in side]) for side in (written, made)]
     pairs = [(centred(a), centred(b, sizes[0] / sizes[1])) for a, b in zip(written, made, strict=True)]

@@ -1,6 +1,6 @@
 """Makes one glyph: plans it, inks it, checks it, and tries another way if it fails."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import cv2
@@ -81,7 +81,7 @@ class Assembler:
     skeletons: Skeletons
     renderer: Renderer
     planner: Planner | None
-    gains: Gains = Gains()
+    gains: Gains = field(default_factory=Gains)
 
     def attempt(self, character: int, predicted: Floats, pieces: list[Piece]) -> Attempt:
         stock, radius = self.stock, self.gains.pen * self.stock.usual_radius(predicted)
@@ -137,7 +137,7 @@ class Assembler:
         return best
 
     def make(self, character: int, forms: range) -> list[Made]:
-        """These forms of one character of the skeletons' table, each from other donors where there are any."""
+        """These forms of a character of the skeletons' table, each from other donors if there are any."""
         table, made = self.skeletons.table, []
         banned: set[tuple[int, int]] = set()
         for form in forms:

@@ -37,7 +37,7 @@ class Piece:
 
 
 def likeness(reference: Floats, predicted: Floats) -> Floats:
-    """(O, K) keys of (O, n, POINTS, 2) parts, whose squared distance is the cost of one standing for another."""
+    """(O, K) keys of (O, n, POINTS, 2) parts, whose squared distance is the cost of a swap."""
     count, strokes = reference.shape[:2]
     reference, predicted = (x.reshape(count, -1, 2).transpose(0, 2, 1).copy() for x in (reference, predicted))
     spread = reference.std(2, keepdims=True)

@@ -7,10 +7,10 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
-from skimage.morphology import skeletonize
 
 from foundry.sample import SIDE
 from foundry.strokes.lines import Floats
+from foundry.strokes.match import axis_of
 
 RIDGE = 0.78  # nearer 1 keeps more of the edge's corners and roughness, with more discs
 EDGE = 0.13  # pixels by which a distance transform at twice the size overstates a radius
@@ -46,8 +46,8 @@ def discs_of(ink: NDArray[np.uint8]) -> Discs:
     discs = np.column_stack([columns / 2 - 0.25, rows / 2 - 0.25, depth[rows, columns] / 2 - EDGE])
     discs = spaced(discs.astype(np.float32))
 
-    rows, columns = np.nonzero(skeletonize(smooth >= 128))
-    axis = np.column_stack([columns, rows]).astype(np.float32)
+    axis = axis_of(smooth)
+    columns, rows = axis.astype(int).T
     radii = cv2.dilate(depth, np.ones((3, 3), np.uint8))[2 * rows, 2 * columns] / 2 - EDGE
     gaps, anchors = KDTree(axis).query(discs[:, :2])
     kept = (discs[:, 2] > BURR) | (gaps < 1.2)

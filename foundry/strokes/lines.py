@@ -9,7 +9,7 @@ Floats = NDArray[np.float32]
 
 @njit(cache=True, nogil=True, fastmath=True)
 def nearest(points: Floats, skeleton: Floats) -> tuple[Floats, Floats]:
-    """For (K, 2) points and (S, P, 2) strokes: the (K, S) distances, and the places, 0 to P - 1, of the feet."""
+    """From (K, 2) points to (S, P, 2) strokes: (K, S) distances, and the feet's places, 0 to P - 1."""
     xs, ys = points[:, 0].copy(), points[:, 1].copy()
     squares = np.full((len(skeleton), len(points)), 1e18, np.float32)
     places = np.zeros_like(squares)

@@ -2,6 +2,8 @@
 
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
+from skimage.morphology import skeletonize
 
 from foundry.strokes.batches import stroke_groups
 from foundry.strokes.lines import Floats, at_places, lengths, nearest
@@ -17,7 +19,7 @@ INK_POINTS = 200  # of the centre line, about
 def pulls(
     skeleton: Floats, mass: Floats, ink: Floats, heading: Floats, radius: float
 ) -> tuple[Floats, Floats]:
-    """Unbalanced Sinkhorn on distance and direction: where each point's ink lies, and the share that it got."""
+    """Unbalanced Sinkhorn on distance and direction: where each point's ink lies, and its share."""
     each, points = skeleton.shape[1], skeleton.reshape(-1, 2)
     plan = np.zeros((len(points), len(ink)), np.float32)
     for i in range(len(points)):
@@ -79,3 +81,8 @@ def misfit(skeleton: Floats, axis: Floats) -> float:
     """In pixels: the root mean square distance from ink to strokes, plus that from strokes to ink."""
     astray = nearest(skeleton.reshape(-1, 2), np.stack([axis, axis], 1)[::2])[0].min(1)
     return float(sum(np.sqrt(np.square(gaps).mean()) for gaps in (nearest(axis, skeleton)[0].min(1), astray)))
+
+
+def axis_of(ink: NDArray[np.uint8]) -> Floats:
+    """(A, 2): the pixels of the ink's thinned centre line as x and y, sorted by y."""
+    return np.argwhere(skeletonize(ink >= 128))[:, ::-1].astype(np.float32, order="C")

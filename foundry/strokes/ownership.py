@@ -118,7 +118,7 @@ def plain_discs(
 
 
 def disputes(gaps: Floats, errors: Floats, touches: Masks, members: Floats) -> Floats:
-    """See `Donor.disputed`. The less sure the finder was of a stroke, the further its claim to ink reaches."""
+    """See `Donor.disputed`. The less sure the finder was of a stroke, the further its claim reaches."""
     reach = 1.5 + 0.6 * errors
     claims = np.exp(-0.5 * (np.square(gaps / reach) - np.square(gaps / reach).min(1, keepdims=True))) / reach
     shares = claims / claims.sum(1, keepdims=True)

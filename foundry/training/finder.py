@@ -4,19 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from skimage.morphology import skeletonize
 
 from foundry.reference.charsets import GB2312, full
 from foundry.reference.parts import parts
 from foundry.reference.strokes import skeleton
 from foundry.strokes.batches import characters_of, frame_of, in_frame, padded
+from foundry.strokes.discs import ink_of
 from foundry.strokes.level import level
 from foundry.strokes.lines import Floats, directions
-from foundry.strokes.match import FROM_AFAR, matched, misfit, overlaid
+from foundry.strokes.match import FROM_AFAR, axis_of, matched, misfit, overlaid
 from foundry.typefaces import Typeface
 from models.finder import Finder
 from models.finder_training import Specimens, train_finder
@@ -34,13 +33,12 @@ def specimens(font: Path) -> list[tuple[str, NDArray[np.uint8], Floats]]:
     for sample in level(
         face.samples(rng.permutation([c for c in GB2312 if c in face.characters])[:GLYPHS].tolist())
     ):
-        box, thinned = frame_of(sample.ink), skeletonize(sample.ink >= 128)
-        axis = np.argwhere(thinned)[:, ::-1].astype(np.float32)
+        box, axis = frame_of(sample.ink), axis_of(sample.ink)
         strokes = matched(
             sample.char, overlaid(skeleton(sample.char), axis), axis, directions(axis), FROM_AFAR
         )
-        thin = cv2.distanceTransform((~thinned).view(np.uint8), cv2.DIST_L2, 5) < rng.uniform(2, 4.5)
-        pictures = np.stack([in_frame(ink, box) for ink in (sample.ink, thin.view(np.uint8) * 255)])
+        thin = ink_of(np.insert(axis, 2, rng.uniform(2, 4.5), axis=1))
+        pictures = np.stack([in_frame(ink, box) for ink in (sample.ink, thin * np.uint8(255))])
         found.append((misfit(strokes, axis), sample.char, pictures, (strokes + 0.5 - box[0]) / box[1]))
     return [each[1:] for each in sorted(found, key=lambda each: each[0])[: round(TRUSTED_SHARE * len(found))]]
 

@@ -11,13 +11,17 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from foundry.device import one_thread_a_task
 from foundry.glyphs.render import fine_tune
-from foundry.reference.charsets import full
+from foundry.reference.charsets import GB2312
 from foundry.sample import Sample
 from foundry.strokes.find import Fit, find_strokes
 from foundry.strokes.level import level
+from foundry.strokes.lines import directions
+from foundry.strokes.match import FROM_NEAR, axis_of, matched
 from foundry.strokes.ownership import take_apart
 from foundry.style.learn import Style, learn
+from foundry.style.priors import PRIORS
 from foundry.training import style
 from foundry.training.finder import pretrain_finder
 from foundry.training.hands import HANDS, font_file
@@ -31,24 +35,27 @@ from models.renderer import Renderer
 from models.scene import joined
 from models.storage import WEIGHTS, pretrained, save, weights_file
 
-RENDERER_LESSON = Lesson(steps=6000, batch=64, rate=3e-3)
-RENDERER_EXAMPLES = 250  # from each font
+RENDERER_LESSON = Lesson(steps=2500, batch=16, rate=3e-3)
+RENDERER_EXAMPLES = 100  # from each font
+GLYPHS = 2200  # from each font that is not a prior
 
 log = logging.getLogger(__name__)
 
 
 def workers() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(
-        mp_context=get_context("spawn"), initializer=torch.set_num_threads, initargs=(1,)
-    )
+    return ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=one_thread_a_task)
 
 
 def fit_font(font: Path, weights: Path, device: torch.device) -> tuple[list[Fit], list[tuple[Sample, Fit]]]:
-    """The strokes of all the font's characters, and a few of its pictures with their strokes."""
-    samples = level(Typeface(font).samples(full()))
-    fits = find_strokes(samples, pretrained(Finder(), weights).to(device))
-    picked = np.random.default_rng(0).permutation(len(fits))[:RENDERER_EXAMPLES]
-    return fits, [(samples[at], fits[at]) for at in picked]
+    """The strokes of the font's characters, and a few of its pictures with their strokes."""
+    face, finder = Typeface(font), pretrained(Finder(), weights).to(device)
+    text = np.random.default_rng(0).permutation([char for char in GB2312 if char in face.characters]).tolist()
+    samples = level(face.samples(text if font.stem in PRIORS else text[:GLYPHS]))
+    fits = []
+    for sample, fit in zip(samples, find_strokes(samples, finder), strict=True):
+        axis = axis_of(sample.ink)
+        fits.append(replace(fit, skeleton=matched(fit.char, fit.skeleton, axis, directions(axis), FROM_NEAR)))
+    return fits, list(zip(samples, fits[:RENDERER_EXAMPLES], strict=False))
 
 
 def pretrain_style(hands: Mapping[str, Sequence[Fit]], folder: Path, device: torch.device, seed: int) -> None:

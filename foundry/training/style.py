@@ -20,10 +20,10 @@ from models.scene import Scene, joined
 from models.scrawl import distorted
 
 LESSONS = {
-    "mpnet": Lesson(steps=8000, batch=4096, rate=2e-3),
-    "bboxnet": Lesson(steps=8000, batch=256, rate=2e-3),
+    "mpnet": Lesson(steps=4000, batch=512, rate=2e-3, orthogonal=True),
+    "bboxnet": Lesson(steps=4000, batch=64, rate=2e-3, orthogonal=True),
 }
-JOBS_A_HAND = 16
+JOBS_A_HAND = 7
 PREDICTED = 900  # characters in each job
 
 

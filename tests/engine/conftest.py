@@ -1,0 +1,62 @@
+"""One small hand with known strokes, taken through the engine's stages once."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import torch
+
+from foundry.cache import Cache
+from foundry.device import one_thread_a_task
+from foundry.evaluation.ownership import known_sample
+from foundry.glyphs.assemble import Assembler
+from foundry.glyphs.plan import Planner
+from foundry.glyphs.stock import Stock
+from foundry.reference.charsets import by_frequency, sheet_characters
+from foundry.strokes.level import level
+from foundry.strokes.recover import recover_strokes
+from foundry.style.learn import default_style, predict_skeletons
+from models.renderer import Renderer
+from models.storage import pretrained
+
+CPU = torch.device("cpu")
+TWINS = ["己已巳", "未末", "土士", "日曰", "天夭", "戊戌戍", "刀力", "干千于", "壬王", "礻衤"]
+
+
+@pytest.fixture(scope="session")
+def recover():
+    one_thread_a_task()
+    return lambda samples, cache=None: recover_strokes(samples, CPU, Cache(cache), lambda done: None)
+
+
+@pytest.fixture(scope="session")
+def write():
+    """Samples of a tidy hand. A character always comes out the same."""
+    return lambda text: [known_sample(char, np.random.default_rng(ord(char)), 0.5).sample for char in text]
+
+
+@pytest.fixture(scope="session")
+def hand(write, recover):
+    """It has written the first of each set of twins, and never the others."""
+    others = set("".join(twins[1:] for twins in TWINS))
+    given = sorted(set(sheet_characters()[:200] + "".join(twins[0] for twins in TWINS)) - others)
+    samples = level(write(given))
+    donors = recover(samples)
+    text = "".join(sorted({*given, *others, *by_frequency()[:900:3], *"清晴情请"}))
+    torch.manual_seed(0)
+    skeletons = predict_skeletons(donors, text, default_style(), CPU, lambda done: None)
+
+    def assembler(donors=donors):
+        stock = Stock(donors, skeletons)
+        return Assembler(stock, skeletons, pretrained(Renderer()), Planner(stock, skeletons, 0))
+
+    unwritten = [char for char in text if char not in given]
+    return SimpleNamespace(
+        samples=samples,
+        donors=donors,
+        skeletons=skeletons,
+        text=text,
+        unwritten=unwritten,
+        assembler=assembler,
+        twins=TWINS,
+    )

@@ -1,0 +1,186 @@
+from collections import Counter
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from foundry.glyphs.calibrate import calibrate
+from foundry.glyphs.check import faults_of
+from foundry.glyphs.plan import Piece
+from foundry.glyphs.render import polylines
+from foundry.glyphs.warp import carried
+from foundry.glyphs.written import as_written
+from foundry.reference.parts import parts
+from foundry.reference.strokes import skeleton, stroke_count
+from foundry.sample import Sample
+from foundry.strokes.discs import discs_of, ink_of
+from foundry.strokes.find import Finder, find_strokes
+from foundry.strokes.level import level
+from models.storage import pretrained
+
+
+@pytest.fixture(scope="module")
+def made(hand):
+    assembler = hand.assembler()
+    return {char: assembler.make(hand.text.index(char), range(1))[0] for char in hand.unwritten}
+
+
+def pen(ink):
+    return np.median(discs_of(ink * np.uint8(255)).radii)
+
+
+def test_predicted_skeletons_have_the_hands_slant(hand):
+    table = hand.skeletons.table
+    rows = np.concatenate([np.r_[table.rows(hand.text.index(char))] for char in hand.unwritten])
+    matrix = np.linalg.lstsq(
+        table.reference[rows].reshape(-1, 2), hand.skeletons.strokes[rows].reshape(-1, 2)
+    )[0]
+    assert matrix[0, 1] / matrix[0, 0] == pytest.approx(-0.075, abs=0.025)
+
+
+def test_every_stroke_is_planned_once(hand):
+    planner = hand.assembler().planner
+    for row, char in enumerate(hand.text):
+        pieces = planner.plan(row, ())
+        assert sorted(stroke for piece in pieces for stroke in piece.strokes) == list(
+            range(stroke_count(char))
+        )
+        assert all(planner.stock.donor_of(piece.rows[0]).char != char for piece in pieces if piece.rows)
+
+
+def test_made_glyphs_are_the_characters_that_were_asked_for(made):
+    samples = [Sample(char, each.glyph.ink * np.uint8(255)) for char, each in made.items()]
+    assert np.mean([fit.verdict[0] > 0.5 for fit in find_strokes(samples, pretrained(Finder()))]) > 0.98
+    assert np.mean([each.origin == "assembled" for each in made.values()]) > 0.9
+
+
+def test_a_twin_never_stands_in_for_another(hand, write):
+    """A made twin is nearer to a writing of itself than to the twin that the hand did write."""
+    assembler = hand.assembler()
+
+    def boxed(ink):
+        x, y, width, height = cv2.boundingRect(ink.view(np.uint8))
+        return cv2.resize(ink[y : y + height, x : x + width].view(np.uint8), (96, 96)) > 0
+
+    def apart(a, b):
+        depths = (cv2.distanceTransform((~x).view(np.uint8), cv2.DIST_L2, 3) for x in (b, a))
+        return sum(np.square(depth[x]).mean() for depth, x in zip(depths, (a, b), strict=True))
+
+    for written, *others in hand.twins:
+        for char in others:
+            row = hand.text.index(char)
+            for piece in assembler.planner.plan(row, ()):
+                whole = piece.rows and len(piece.rows) == stroke_count(written)
+                assert not (whole and assembler.stock.donor_of(piece.rows[0]).char == written), char
+            ink = boxed(assembler.make(row, range(1))[0].glyph.ink)
+            own, twin = (apart(ink, boxed(sample.ink >= 128)) for sample in write(char + written))
+            assert own < twin, char
+
+
+def test_a_radical_comes_from_several_donors(hand):
+    planner, lenders = hand.assembler().planner, Counter()
+    for char in hand.unwritten:
+        for part in parts(char).children:
+            for piece in planner.plan(hand.text.index(char), ()):
+                if part.name == "亻" and piece.strokes == part.strokes:
+                    lenders[piece.rows] += 1
+    assert len(lenders) >= 3
+
+
+def test_variants_differ(hand):
+    for char in hand.unwritten[::25]:
+        first, second = (each.glyph.ink for each in hand.assembler().make(hand.text.index(char), range(2)))
+        assert (first & second).sum() / (first | second).sum() < 0.9
+
+
+@pytest.mark.parametrize("fault", ["another character", "crossed out"])
+def test_a_bad_sample_does_not_spread(fault, hand, made, recover, write):
+    busiest = Counter("".join(each.donors for each in made.values())).most_common(1)[0][0]
+    at = [sample.char for sample in hand.samples].index(busiest)
+    ink = level(write("鼎"))[0].ink if fault == "another character" else hand.samples[at].ink.copy()
+    if fault == "crossed out":
+        cv2.polylines(ink, [np.int32([(50 + 155 * (k % 2), 50 + 22 * k) for k in range(8)])], False, 255, 6)
+    assembler = hand.assembler([*hand.donors[:at], *recover([Sample(busiest, ink)]), *hand.donors[at + 1 :]])
+    assert not any(busiest in assembler.make(hand.text.index(char), range(1))[0].donors for char in made)
+
+
+def test_another_pen_does_not_show(hand, recover):
+    samples = [
+        replace(s, ink=cv2.dilate(s.ink, np.ones((5, 5)))) if at % 3 == 0 else s
+        for at, s in enumerate(hand.samples[:60])
+    ]
+    donors = recover(samples)
+    stock = hand.assembler(donors).stock
+    widths = np.array(
+        [
+            pen(as_written(sample, 0, donor, stock).glyph.ink)
+            for sample, donor in zip(samples, donors, strict=True)
+        ]
+    )
+    assert np.mean([d.radius for d in donors[::3]]) / np.mean([d.radius for d in donors[1::3]]) > 1.3
+    assert widths[::3].mean() / widths[1::3].mean() < 1.15
+
+
+def test_made_glyphs_are_as_dark_as_written_ones(hand):
+    assembler = hand.assembler()
+    assembler = replace(assembler, gains=calibrate(assembler, hand.samples[::2]))
+    areas = [
+        (assembler.make(hand.text.index(s.char), range(1))[0].glyph.ink.sum(), (s.ink >= 128).sum())
+        for s in hand.samples[1::2]
+    ]
+    assert np.divide(*np.sum(areas, 0)) == pytest.approx(1, abs=0.04)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_stretched_part_keeps_its_pen(seed, hand):
+    rng = np.random.default_rng(seed)
+    donor = hand.donors[rng.integers(len(hand.donors))]
+    strokes, points = tuple(range(len(donor.skeleton))), donor.skeleton.reshape(-1, 2)
+    target = ((points - 128) * rng.uniform(0.65, 1.3, 2) + 128).astype(np.float32)
+    discs, moved = carried(donor.lifted(strokes), points, points, target, 1.0, 0.5, 0.5)
+    assert np.abs(moved - target).max() < 2
+    assert pen(ink_of(discs)) == pytest.approx(pen(donor.ink(strokes)), rel=0.1)
+
+
+def test_the_renderer_inks_what_no_sample_offers(hand):
+    assembler, row = hand.assembler(), hand.text.index("清")
+    predicted = hand.skeletons.strokes[hand.skeletons.table.rows(row)]
+    attempt = assembler.attempt(row, predicted, [Piece(tuple(range(11)), (), 0)])
+    assert attempt.faults.max() < 1
+    assert pen(attempt.ink) == pytest.approx(assembler.stock.usual_radius(predicted), rel=0.25)
+
+
+class TestCheck:
+    reference = skeleton("呈") * 200 + 28
+    pieces = np.array([0, 0, 0, 1, 1, 1, 1])
+
+    def faults(self, placed, inked=None, pieces=None):
+        ink = polylines(placed if inked is None else inked, 7).view(np.uint8)
+        return faults_of(
+            ink, placed, self.reference, self.reference, self.pieces if pieces is None else pieces, 3.5
+        )
+
+    def moved(self, strokes, by):
+        placed = self.reference.copy()
+        placed[strokes] += by
+        return placed
+
+    def test_a_right_glyph_passes(self):
+        assert self.faults(self.reference).worst().max() < 0.5
+
+    def test_a_missing_stroke(self):
+        assert (self.faults(self.reference, np.delete(self.reference, 4, 0)).missing > 1).tolist() == [
+            k == 4 for k in range(7)
+        ]
+
+    def test_foreign_ink(self):
+        stray = np.linspace([20, 30], [30, 110], 12, dtype="f")[None]
+        assert self.faults(self.reference, np.concatenate([self.reference, stray])).foreign[0] > 1
+
+    def test_parts_that_collide(self):
+        gap = self.reference[3, :, 1].mean() - self.reference[2, :, 1].mean()
+        assert self.faults(self.moved([0, 1, 2], [0, gap])).collision.max() > 1
+
+    def test_strokes_that_drift_apart(self):
+        assert self.faults(self.moved([6], [0, 24]), pieces=np.array([0, 0, 0, 1, 1, 1, 2])).drift[6] > 1

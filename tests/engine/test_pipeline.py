@@ -1,0 +1,165 @@
+"""The whole job, on a character set cut down to keep it quick. `.ci/prove-wheel` makes a whole font."""
+
+import io
+import json
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import ots
+import pytest
+import torch
+from fontTools.ttLib import TTFont
+
+from app.cli import main
+from foundry import drawing, method, pipeline
+from foundry.errors import InputError
+from foundry.font.specimen import PREVIEW_TEXT
+from foundry.options import MIN_SAMPLES, Options
+from foundry.progress import STAGES, overall
+from foundry.reference.charsets import by_frequency, sheet_characters
+from foundry.sample import Sample
+from foundry.typefaces import Typeface
+from models import paper
+
+CHARSET = by_frequency()[:1200:8] + PREVIEW_TEXT
+GIVEN = sheet_characters()[:MIN_SAMPLES]
+OPTIONS = Options(device="cpu")
+
+
+class Log:
+    def __init__(self):
+        self.shares, self.previews, self.notices = [], [], []
+        self.preview, self.notice = self.previews.append, self.notices.append
+
+    def advance(self, stage, done):
+        self.shares.append(overall(stage, done))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def small_charset():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pipeline, "GB2312", CHARSET)
+        yield
+
+
+@pytest.fixture(scope="module")
+def samples(write):
+    rare, again = replace(write("吉")[0], char="𠮷"), write(GIVEN[0])[0]
+    return [*write(GIVEN), rare, replace(again, ink=again.ink.T.copy()), replace(write("丿")[0], char="/")]
+
+
+@pytest.fixture(scope="module")
+def built(samples, tmp_path_factory):
+    log, cache = Log(), tmp_path_factory.mktemp("cache")
+    return pipeline.make_font(samples, OPTIONS, log, cache), log, cache
+
+
+def test_the_font_is_sound_and_whole(built, tmp_path):
+    (tmp_path / "font.ttf").write_bytes(built[0].ttf)
+    assert ots.sanitize(str(tmp_path / "font.ttf")).returncode == 0
+    font = TTFont(tmp_path / "font.ttf")
+    assert all(
+        font["glyf"][font.getBestCmap()[ord(char)]].numberOfContours for char in CHARSET + GIVEN + "𠮷/a，"
+    )
+
+
+def test_what_was_written_goes_in_as_written(built, samples):
+    from foundry.evaluation.score import compare
+
+    figures, _ = compare(samples[:20], Typeface(io.BytesIO(built[0].ttf)).samples(GIVEN[:20]))
+    assert figures["iou"] > 0.75
+    assert figures["weight"] == pytest.approx(1, abs=0.08)
+
+
+def test_the_report_says_where_each_glyph_came_from(built):
+    report = json.loads(json.dumps(built[0].report))
+    written = {char for char, entry in report["characters"].items() if entry["origin"] == "written"}
+    assert written == {*GIVEN, "𠮷"}
+    assert all(
+        set(entry["from"]) <= written and 0 <= entry["confidence"] <= 1
+        for entry in report["characters"].values()
+    )
+    assert len(set(report["suggested"]) - written) == 20
+    assert sum(report["counts"].values()) == len({*CHARSET, *written})
+
+
+def test_progress_only_rises_and_a_preview_comes(built):
+    log = built[1]
+    assert log.shares == sorted(log.shares)
+    assert log.shares[-1] == pytest.approx(sum(STAGES.values())) == 1
+    assert cv2.imdecode(np.frombuffer(log.previews[0], np.uint8), 0).min() < 100
+
+
+def test_a_seed_repeats_a_font_and_another_changes_it(built, samples):
+    assert pipeline.make_font(samples, OPTIONS, Log()).ttf == built[0].ttf
+    assert pipeline.make_font(samples, replace(OPTIONS, seed=1), Log()).ttf != built[0].ttf
+
+
+def test_a_rebuild_redraws_only_what_a_new_sample_touches(built, samples, monkeypatch):
+    font, _, cache = built
+    traced, real = [], drawing.trace
+    monkeypatch.setattr(
+        drawing, "trace", lambda glyphs, *rest: traced.extend(g.char for g in glyphs) or real(glyphs, *rest)
+    )
+    monkeypatch.setattr(method, "predict_skeletons", None)  # it must not learn again
+    assert pipeline.make_font(samples, OPTIONS, Log(), cache).ttf == font.ttf
+    assert not traced
+
+    new = replace(
+        samples[9], ink=cv2.warpAffine(samples[9].ink, np.float32([[1, 0.1, -12], [0, 1, 0]]), (256, 256))
+    )
+    pipeline.make_font([*samples[:9], new, *samples[10:]], OPTIONS, Log(), cache)
+    borrowers = {char for char, entry in font.report["characters"].items() if new.char in entry["from"]}
+    assert borrowers <= set(traced)
+    assert len(set(traced)) < len(CHARSET) / 4
+
+
+def test_too_few_samples_say_how_many_more(samples):
+    blank = Sample("永", np.zeros((256, 256), np.uint8))
+    with pytest.raises(InputError, match="write 3 more"):
+        pipeline.make_font([*samples[: MIN_SAMPLES - 3], samples[0], blank], OPTIONS, Log())
+
+
+def test_the_papers_method_says_how_long_it_takes_and_reuses_no_ink(samples, monkeypatch):
+    monkeypatch.setattr(pipeline, "GB2312", PREVIEW_TEXT)
+    monkeypatch.setattr(paper, "PICTURE", 32)
+    monkeypatch.setattr(paper, "STEPS", 1)
+    monkeypatch.setattr(paper, "BBOXNET_EPOCHS", 1)
+    monkeypatch.setattr(paper, "MPNET_LESSON", replace(paper.MPNET_LESSON, steps=2, batch=4))
+    monkeypatch.setattr(paper, "RENDERER_LESSON", replace(paper.RENDERER_LESSON, steps=2, batch=2))
+    log = Log()
+    report = pipeline.make_font(samples, replace(OPTIONS, method="paper", variants=1), log).report
+    assert "hours" in log.notices[0]
+    assert report["counts"]["assembled"] == 0 < report["counts"]["drawn"]
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="this machine has CUDA")
+def test_a_missing_gpu_is_named(samples):
+    with pytest.raises(InputError, match="no CUDA"):
+        pipeline.make_font(samples, Options(device="cuda"), Log())
+
+
+def test_evaluate_scores_the_characters_that_it_was_not_given(write, tmp_path, capsys):
+    rest = [char for char in CHARSET if char not in GIVEN][:30]
+    for sample in write([*GIVEN, *rest]):
+        cv2.imwrite(str(tmp_path / f"U+{ord(sample.char):04X}.png"), 255 - sample.ink)
+    (tmp_path / "given.txt").write_text(GIVEN, encoding="utf-8")
+    assert (
+        main(
+            [
+                "evaluate",
+                str(tmp_path),
+                "--characters",
+                str(tmp_path / "given.txt"),
+                "--picture",
+                str(tmp_path / "pairs.png"),
+            ]
+        )
+        == 0
+    )
+    figures = json.loads(capsys.readouterr().out)
+    assert (figures["given"], figures["scored"]) == (MIN_SAMPLES, 30)
+    assert 0.35 < figures["iou"] < 0.9
+    assert cv2.imread(str(tmp_path / "pairs.png")).min() == 0
+    assert main(["evaluate", str(tmp_path / "none.ttf")]) == 2

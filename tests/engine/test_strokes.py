@@ -1,0 +1,99 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from foundry.evaluation.ownership import known_sample, spoiled_parts
+from foundry.glyphs.glyph import EXTENT
+from foundry.reference.charsets import GB2312
+from foundry.sample import SIDE, Sample
+from foundry.strokes import recover as stage
+from foundry.strokes.discs import discs_of, ink_of
+from foundry.strokes.level import box_of, level
+from foundry.strokes.lines import at_places, nearest
+
+
+def iou(a, b):
+    return (a & b).sum() / (a | b).sum()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_nearest_point_of_a_stroke_is_found(seed):
+    rng = np.random.default_rng(seed)
+    points, skeleton = rng.uniform(0, 200, (40, 2)).astype("f"), rng.uniform(0, 200, (3, 12, 2)).astype("f")
+    gaps, places = nearest(points, skeleton)
+    dense = at_places(skeleton, np.arange(3)[:, None], np.linspace(0, 11, 4000, dtype="f"))[0]
+    assert gaps == pytest.approx(np.linalg.norm(points[:, None, None] - dense, axis=-1).min(2), abs=0.4)
+    feet = at_places(skeleton, np.arange(3), places)[0]
+    assert gaps == pytest.approx(np.linalg.norm(points[:, None] - feet, axis=-1), abs=0.01)
+
+
+def test_discs_give_the_ink_back(hand):
+    for sample in hand.samples[::20]:
+        again, ink = ink_of(discs_of(sample.ink).discs) > 0, sample.ink >= 128
+        assert iou(again, ink) > 0.92
+        assert again.sum() / ink.sum() == pytest.approx(1, abs=0.04)
+
+
+def test_parts_are_lifted_with_their_own_ink(recover):
+    rng = np.random.default_rng(1)
+    known = [known_sample(char, rng) for char in GB2312[7::90]]
+    donors = recover([answer.sample for answer in known])
+    assert spoiled_parts(known, donors) < 0.06
+    shifted = [replace(donor, owner=np.roll(donor.owner, 300)) for donor in donors]
+    assert spoiled_parts(known, shifted) > 0.5  # the measure does see wrong owners
+
+
+def test_a_crossed_stroke_is_lifted_whole_and_alone(recover):
+    known = known_sample("十", np.random.default_rng(0), 0)
+    (donor,) = recover([known.sample])
+    for stroke in (0, 1):
+        ink = donor.ink((stroke,))
+        assert cv2.connectedComponents(ink.view(np.uint8))[0] == 2
+        assert iou(ink, known.strokes[stroke]) > 0.85
+
+
+def test_a_stroke_that_was_left_out_has_low_confidence(recover):
+    known = known_sample("们", np.random.default_rng(0), 0)
+    (donor,) = recover([Sample("们", np.delete(known.strokes, 3, 0).any(0) * np.uint8(255))])
+    assert donor.confidence[3] < 0.3
+
+
+@pytest.mark.parametrize("ink", [np.s_[128, 128], np.s_[:, :], np.s_[100:102, :], np.s_[::9, ::9]])
+def test_any_ink_at_all_can_be_taken_apart(ink, hand, recover):
+    picture = np.zeros((SIDE, SIDE), np.uint8)
+    picture[ink] = 255
+    samples = level([Sample("赢", picture), *hand.samples[:5]])
+    assert all(
+        np.isfinite(donor.skeleton).all() and np.isfinite(donor.confidence).all()
+        for donor in recover(samples)
+    )
+
+
+def test_size_belongs_to_the_hand_and_place_does_not(write):
+    samples = write("的是我他们这说国时")
+
+    def moved(sample, scale, shift, source="picture"):
+        move = np.float32([[scale, 0, 128 * (1 - scale) + shift], [0, scale, 128 * (1 - scale) - shift]])
+        return Sample(sample.char, cv2.warpAffine(sample.ink, move, (SIDE, SIDE)), source)
+
+    pens = [moved(sample, 0.6, 0, "pen") for sample in samples]
+    first, *_, aside = levelled = level(
+        [*samples, *pens, moved(samples[0], 0.7, 0), moved(samples[0], 1, 20)]
+    )
+    extents = [np.ptp(box_of(sample.ink), axis=0).max() for sample in levelled]
+    assert extents[:-2] == pytest.approx([EXTENT] * 18, rel=0.04)
+    assert extents[-2] == pytest.approx(0.7 * EXTENT, rel=0.04)
+    assert iou(first.ink >= 128, aside.ink >= 128) > 0.9
+
+
+def test_only_new_samples_are_taken_apart_again(hand, recover, tmp_path, monkeypatch):
+    first, seen, real = recover(hand.samples[:6], tmp_path), [], stage.take_apart
+    monkeypatch.setattr(
+        stage, "take_apart", lambda sample, fit: seen.append(sample.char) or real(sample, fit)
+    )
+    again = recover(hand.samples[1:7], tmp_path)
+    assert seen == [hand.samples[6].char]
+    assert all(np.array_equal(a.ink((0,)), b.ink((0,))) for a, b in zip(first[1:], again, strict=False))
+    assert len(list(tmp_path.iterdir())) == 1
