@@ -25,8 +25,8 @@ INK, SEAL, GUIDE = "#1f1b16", "#b5352a", "#e6b8ad"
 SIDE, MARGIN = 1120, 80
 
 
-def save(picture: Image.Image, path: Path, colours: int = 64) -> None:
-    picture.convert("RGB").quantize(colours, Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
+def save(picture: Image.Image, path: Path) -> None:
+    picture.save(path, optimize=True)
     print(path.relative_to(ROOT))
 
 
@@ -58,13 +58,13 @@ def top_of_first_sheet() -> Image.Image:
 def screenshot(server, user: User) -> Image.Image:
     with chromium() as browser:
         visitor = Visitor(browser, server).open_hand(user)
-        visitor.page.get_by_label("Mark what I wrote").check()
+        visitor.page.get_by_label("Mark the made characters").check()
         visitor.page.mouse.move(0, 0)
         return Image.open(io.BytesIO(visitor.page.screenshot(animations="disabled")))
 
 
 def main() -> None:
-    save(top_of_first_sheet(), PAGE / "sheet.png", 16)
+    save(top_of_first_sheet(), PAGE / "sheet.png")
     with TemporaryDirectory() as folder:
         server = serve(Path(folder) / "data", {})
         try:
@@ -78,8 +78,8 @@ def main() -> None:
                 user.ask("GET", f"{job}/{name}").content for name in ("font.ttf", "specimen.png")
             )
             save(letter_paper(ttf, user.get()["written"]), PAGE / "sample.png")
-            save(Image.open(io.BytesIO(specimen)), IMAGES / "sample.png", 16)
-            save(screenshot(server, user), IMAGES / "screenshot.png", 256)
+            save(Image.open(io.BytesIO(specimen)), IMAGES / "sample.png")
+            save(screenshot(server, user), IMAGES / "screenshot.png")
         finally:
             server.stop()
 

@@ -47,7 +47,7 @@ def test_by_photos(visit, start_server):
     visitor.press("Try the font")
     made = next(char for char in GB2312 if char not in first_page)
     page.get_by_label("Your text").fill(f"{first_page[0]}{made}a한")
-    page.get_by_label("Mark what I wrote").check()
+    page.get_by_label("Mark the made characters").check()
     expect(page.locator(".text span")).to_have_class(["written", "made", "made", "lacking"])
     drawn_with = visitor.fonts_drawing(".text .made")
     assert visitor.fonts_drawing(".text .written") == drawn_with
@@ -59,7 +59,7 @@ def test_by_photos(visit, start_server):
     family = font["name"].getDebugName(1)
     assert name == "Grandpa.ttf" and set(map(ord, GB2312)) <= set(font.getBestCmap())
     assert drawn_with == {family: True} and family.startswith("Grandpa")
-    visitor.sees(f"In the font menu it is {family}")
+    visitor.sees(f"In Word’s font menu it is {family}")
 
 
 @pytest.fixture

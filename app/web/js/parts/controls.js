@@ -96,5 +96,11 @@ export function filePicker(label, attributes, onPick, look, symbol) {
 export const characterButtons = (characters, onPick) =>
   hanzi(
     "div.chips",
-    characters.map((char) => h("button.chip", { type: "button", onclick: () => onPick(char) }, char)),
+    characters.map((char) =>
+      h(
+        "button.chip",
+        { type: "button", value: char, "aria-label": char, onclick: () => onPick(char) },
+        char,
+      ),
+    ),
   );

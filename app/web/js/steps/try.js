@@ -23,7 +23,7 @@ import { freshness, withFont } from "../parts/with-font.js";
 import { writeNow } from "../parts/writer.js";
 
 const OPENING =
-  "亲爱的朋友：\n　　见字如面。窗外的桂花开了，香气飘进屋里，忽然很想给你写封信。\n　　愿你三冬暖，愿你春不寒。\nSee you soon! 10月8日";
+  "亲爱的朋友：\n　　见字如面。窗外的桂花开了，香气飘进屋里，忽然很想给你写封信。\n　　天凉了，记得添衣。盼早日相聚。\nSee you soon! 10月8日";
 const MOST_TEXT = 10_000;
 const MOST_CHIPS = 40;
 
@@ -81,7 +81,7 @@ function playground(signal, font) {
   const input = h("textarea", { lang: "zh-CN", rows: 4, maxlength: MOST_TEXT }, note("text") ?? OPENING);
   const text = hanzi("div.text");
   const paper = h("div.sheet.paper", text);
-  const legend = h("p.legend", h("span.written", t("try.written")), h("span.made", t("try.made")));
+  const legend = h("p.legend", h("span.made", t("try.made")), h("span", t("try.written")));
   const lacking = h("div.stack", { "aria-live": "polite" });
 
   function show() {

@@ -56,7 +56,10 @@ export default {
   ],
 
   "option.name": ["Name", "字体名称"],
-  "option.name.hint": ["What you will look for in the font menu.", "安装后，在字体菜单里找这个名字。"],
+  "option.name.hint": [
+    "What the font menu shows. Word adds a short code for each build.",
+    "字体菜单里显示的名字。Word 会在后面加一个区分版本的短码。",
+  ],
   "option.weight": ["Stroke thickness", "笔画粗细"],
   "option.weight.0.8": ["Finer", "偏细"],
   "option.weight.1": ["As written", "原样"],
@@ -115,7 +118,7 @@ export default {
   "try.lines": ["Ruled", "横线"],
   "try.squares": ["Squared", "方格"],
   "try.plain": ["Plain", "白纸"],
-  "try.mark": ["Mark what I wrote", "标出亲笔写的字"],
+  "try.mark": ["Mark the made characters", "标出生成的字"],
   "try.written": ["Written by you", "你亲笔写的"],
   "try.made": ["Made by handfont", "handfont 生成的"],
   "try.lacking": [

@@ -39,7 +39,7 @@ export default {
     "Open the downloaded file and click “Install”, or copy it to ~/.local/share/fonts.\nClose LibreOffice or WPS, and open it again.\nSelect your text and choose the font.",
     "打开下载的文件，点“安装”；或把它复制到 ~/.local/share/fonts。\n关闭 LibreOffice 或 WPS，再重新打开。\n选中文字，在字体菜单里选它。",
   ],
-  "install.listed": ["In the font menu it is ", "它在字体菜单里叫 "],
+  "install.listed": ["In Word’s font menu it is ", "它在 Word 的字体菜单里叫 "],
   "install.word": [
     "In Word, turn on Font → Advanced → “Use Contextual Alternates” so that repeated characters vary. Send a PDF to anyone who lacks the font.",
     "在 Word 的“字体 → 高级”里勾选“使用上下文替换”，重复的字就会换写法。发给没装这套字体的人时，请导出为 PDF。",
