@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -22,7 +23,7 @@ from worker.heartbeat import Heartbeat
 from worker.process import Child, Gone
 
 WATCH_SECONDS = 0.25  # between looks at the cache, the clock and the order to stop
-RETRY_SECONDS = 0.5  # between tries at a database that is away
+RETRY_SECONDS = 0.5  # between tries at a database or storage that is away
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -77,17 +78,17 @@ class Attempt:
             heartbeat.start()
             leaving.callback(heartbeat.stop)
             try:
-                cache.fetch()
+                self._persist(cache.fetch)
                 child.send(self._order(cache.folder))
                 results = self._watch(child, heartbeat, cache)
             except Gone:
                 if heartbeat.lost.is_set() or self.stop.is_set():
                     raise Interrupted from None
-                cache.save()
+                self._persist(cache.save)
                 child.kill()
                 raise Crashed(f"exit code {child.exit_code}") from None
             for name, data in results.items():
-                self.store.files.put(f"{self.folder}/{name}", data)
+                self._persist(partial(self.store.files.put, f"{self.folder}/{name}", data))
             size = sum(map(len, results.values()))
             self._record(
                 "succeeded", lambda: leases.succeed(self.store, self.lease, size, **heartbeat.news())
@@ -117,7 +118,7 @@ class Attempt:
                 raise Interrupted
             ending = kind in ("done", "crashed") or self.stop.is_set()
             if ending or time.monotonic() - saved >= WATCH_SECONDS:
-                cache.save()
+                self._persist(cache.save)
                 saved = time.monotonic()
             match kind:
                 case "done":
@@ -193,6 +194,7 @@ class Attempt:
             try:
                 return step()
             except OUTAGES as error:
-                if time.monotonic() > deadline or self.stop.is_set() or is_disk_full(error):
+                hopeless = isinstance(error, FileNotFoundError) or is_disk_full(error)
+                if hopeless or self.stop.is_set() or time.monotonic() > deadline:
                     raise
                 time.sleep(RETRY_SECONDS)

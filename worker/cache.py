@@ -7,14 +7,14 @@ from store.files import Files, cache_folder
 
 
 class CacheMirror:
-    """`folder` is the pipeline's flat cache, to which it adds each file by renaming."""
+    """`folder` is the pipeline's flat cache, in which a file is hidden by a leading dot until it is whole."""
 
     def __init__(self, files: Files, hand_id: str, folder: Path) -> None:
         self._files, self._remote, self.folder = files, cache_folder(hand_id), folder
         self._saved: dict[str, tuple[int, int]] = {}
 
     def fetch(self) -> None:
-        self.folder.mkdir()
+        self.folder.mkdir(exist_ok=True)
         for name in self._files.names(self._remote):
             with suppress(FileNotFoundError):  # another job of this hand has just pruned it
                 (self.folder / name).write_bytes(self._files.get(f"{self._remote}/{name}"))
@@ -38,7 +38,7 @@ class CacheMirror:
     def _versions(self) -> dict[str, tuple[int, int]]:
         versions = {}
         for path in self.folder.iterdir():
-            half_written = path.name.startswith((".", "tmp")) or path.suffix in (".tmp", ".part")
+            half_written = path.name.startswith(".")
             with suppress(FileNotFoundError):
                 if not half_written:
                     status = path.stat()

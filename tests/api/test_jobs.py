@@ -8,6 +8,7 @@ from fontTools.ttLib import TTFont
 from app.schemas import JobIn
 from foundry.options import Options
 from store import samples
+from store.files import Files
 from tests.api.kit import CHARACTERS, User, is_running, named, sample, until
 
 
@@ -138,6 +139,19 @@ def test_a_failed_job_says_why_and_the_next_one_runs(user, standin, name, code, 
     assert (state["state"], state["error"]["code"], state["attempts"]) == ("failed", code, attempts)
     assert len(standin.notes(name, "pid")) == attempts
     user.font(user.start())
+
+
+def test_a_job_rides_out_a_short_storage_outage(user, monkeypatch):
+    put, failures = Files.put, iter([True, True, False, False, False, False, True])
+
+    def flaky(*arguments):
+        if next(failures, False):
+            raise OSError("storage is away")
+        put(*arguments)
+
+    monkeypatch.setattr(Files, "put", flaky)
+    assert user.wait(user.fill().start(), state="succeeded")["attempts"] == 1
+    assert next(failures, None) is None
 
 
 def test_a_job_has_a_time_limit(open_client, standin):

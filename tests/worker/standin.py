@@ -54,8 +54,8 @@ def make_font(samples, options, progress, cache):
         if not (cache / f"{stage}-{key}").exists():
             time.sleep(float(os.environ.get("STANDIN_STAGE_SECONDS", 0)))
             note(f"computed {stage}")
-            (cache / f"{stage}.tmp").write_text(key)
-            (cache / f"{stage}.tmp").replace(cache / f"{stage}-{key}")
+            (cache / f".{stage}").write_text(key)
+            (cache / f".{stage}").replace(cache / f"{stage}-{key}")
         progress.advance(stage, 1.0)
     for stale in cache.iterdir():
         if not stale.name.endswith(key):
