@@ -31,7 +31,7 @@ def save(picture: Image.Image, path: Path) -> None:
 
 
 def letter_paper(ttf: bytes, written: list[str]) -> Image.Image:
-    """The poem between vermilion rules, with a dot beside each character that was among the samples."""
+    """The poem between vermilion rules, with a dot beside each character that the engine made."""
     picture = Image.new("RGB", (SIDE, SIDE), "white")
     canvas = ImageDraw.Draw(picture)
     width = (SIDE - 2 * MARGIN) / len(POEM)
@@ -45,7 +45,7 @@ def letter_paper(ttf: bytes, written: list[str]) -> Image.Image:
         for row, char in enumerate(line):
             y = 1.5 * MARGIN + (row + 0.5) * pitch
             canvas.text((left + width / 2 - 4, y), char, INK, face, anchor="mm")
-            if char in written:
+            if char not in written:
                 canvas.circle((left + width - 14, y), 6, SEAL)
     return picture
 

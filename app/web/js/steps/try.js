@@ -23,7 +23,7 @@ import { freshness, withFont } from "../parts/with-font.js";
 import { writeNow } from "../parts/writer.js";
 
 const OPENING =
-  "亲爱的朋友：\n　　见字如面。窗外的桂花开了，香气飘进屋里，忽然很想给你写封信。\n　　天凉了，记得添衣。盼早日相聚。\nSee you soon! 10月8日";
+  "亲爱的朋友：\n　　见字如面。窗外的桂花开了，香气飘进屋里，忽然很想给你写封信。\n　　天凉了，记得添衣。\nSee you soon! 10月8日";
 const MOST_TEXT = 10_000;
 const MOST_CHIPS = 40;
 

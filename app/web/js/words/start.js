@@ -7,8 +7,8 @@ export default {
     "在纸上或屏幕上写 {n} 个字，就能得到一套 6763 个汉字的手写字体。装进电脑，Word 里也能用。",
   ],
   "start.sample": [
-    "A real result from the demo hand, a simulated writer. Only the dotted characters were among its samples; handfont made the rest.",
-    "用示例字迹（模拟手写）实际生成。只有加点的字在样本里，其余都由 handfont 补出。",
+    "A real result from the demo hand, a simulated writer. It never wrote the dotted characters: handfont made them.",
+    "用示例字迹（模拟手写）实际生成。加点的字没有写过，是 handfont 补出来的。",
   ],
   "start.sampleAlt": ["A poem set in a font made from the demo hand", "用示例字迹生成的字体排出的一首诗"],
   "start.name": ["Name your font", "给字体起个名字"],
