@@ -33,7 +33,7 @@ from tests.api.pages import filled_sheet
 from tests.cluster.servers import Cluster, running_servers
 
 CLIENTS, POLL_SECONDS, LOAD_SECONDS = 200, 1.0, 30
-KILL_SECONDS = 3
+JOBS, KILL_SECONDS = 100, 3
 CROSS = [[[0.1, 0.5], [0.9, 0.46]], [[0.5, 0.08], [0.5, 0.92]]]
 
 
@@ -200,7 +200,7 @@ def kills(servers):
         }
         with closing(Cluster(servers, Path(folder), standin.environment | settings)) as cluster:
             client = cluster.add_api().client
-            users = [User(client).fill() for _ in range(100)]
+            users = [User(client).fill() for _ in range(JOBS)]
             jobs = [user.start(f"job{number}") for number, user in enumerate(users)]
             workers = [cluster.add_worker() for _ in range(4)]
             began, killed = time.perf_counter(), 0
@@ -222,7 +222,7 @@ def kills(servers):
             commits = Counter(json.loads(line)["job"] for line in lines if '"job succeeded"' in line)
             stored = Counter(len(cluster.files.names(f"hands/{user.id}/jobs")) / 4 for user in users)
             print(
-                f"kills: {fonts} of 100 valid fonts in {seconds:.0f} s; {killed} kills; "
+                f"kills: {fonts} of {JOBS} valid fonts in {seconds:.0f} s; {killed} kills; "
                 f"{sum(state['attempts'] > 1 for state in states)} jobs retried; "
                 f"{sum(count > 1 for count in commits.values())} committed twice; "
                 f"{stored[1]} with exactly one set of results in storage"
