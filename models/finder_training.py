@@ -12,13 +12,25 @@ from models.finder import PICTURE, Finder, Found
 from models.optimise import Lesson, Optimiser
 from models.strokes import Characters, evened, masked_mean
 
-LESSON = Lesson(steps=8000, batch=32, rate=2e-3, orthogonal=True)
+
+@dataclass(frozen=True)
+class Mistakes:
+    """Shares of a batch that show another character, or are crossed out; and the verdict's weight."""
+
+    wrong: float
+    crossed: float
+    weight: float
+
+
+# First mostly where strokes run; then, knowing that, mostly whether a sample is what was asked for.
+COURSE = (
+    (Lesson(steps=8000, batch=32, rate=2e-3, orthogonal=True), Mistakes(0.07, 0.04, 0.25)),
+    (Lesson(steps=2500, batch=32, rate=7e-4, orthogonal=True), Mistakes(0.25, 0.15, 1.0)),
+)
 DRAWN_SHARE = (
     0.2  # of a batch is fonts as they are drawn; more suits real shapes, but their strokes are less sure
 )
 RESCRAWLED_SHARE = 0.3  # is scrawls of the fonts' skeletons, and the rest is scrawls of the reference
-WRONG_SHARE = 0.07  # is shown beside another character's strokes
-CROSSED_SHARE = 0.04
 
 log = logging.getLogger(__name__)
 
@@ -52,16 +64,14 @@ def warped(pictures: Tensor, points: Tensor) -> tuple[Tensor, Tensor]:
     return F.grid_sample(pictures[:, None], grid, align_corners=False)[:, 0], evened((moved + 1) / 2)
 
 
-def loss_of(found: Found, truth: Tensor, weights: Tensor, verdict: Tensor) -> tuple[Tensor, Tensor]:
+def placing_loss(found: Found, truth: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
     """The loss, and the last round's mean error; `weights`, (N, S), say which strokes count."""
     errors = ((torch.stack(found.rounds) - truth).square().sum(-1) + 1e-6).sqrt().mean(-1)
     emphasis = 0.7 ** torch.arange(len(errors) - 1, -1, -1, device=errors.device)
     placing = masked_mean((errors * emphasis[:, None, None]).sum(0) / emphasis.sum(), weights)
     last = errors[-1].detach()
     self_knowledge = masked_mean(last / found.log_error.exp() + found.log_error, weights)
-    return 40 * placing + 0.1 * self_knowledge + 0.25 * F.cross_entropy(found.verdict, verdict), masked_mean(
-        last, weights
-    )
+    return 40 * placing + 0.1 * self_knowledge, masked_mean(last, weights)
 
 
 def any_of(allowed: Tensor, count: int) -> Tensor:
@@ -70,22 +80,26 @@ def any_of(allowed: Tensor, count: int) -> Tensor:
 
 
 def train_finder(
-    finder: Finder, characters: Characters, lookalikes: Tensor, fonts: Specimens, lesson: Lesson
+    finder: Finder,
+    characters: Characters,
+    lookalikes: Tensor,
+    fonts: Specimens,
+    lesson: Lesson,
+    mistakes: Mistakes,
 ) -> list[float]:
     """Returns the mean error at each step. lookalikes: (N, K), rows that are easily written in error."""
     lengths, batch, history = characters.present.sum(1), lesson.batch, []
     drawn, from_fonts = round(batch * DRAWN_SHARE), round(batch * (DRAWN_SHARE + RESCRAWLED_SHARE))
     optimiser = Optimiser(finder, lesson)
     for step in optimiser:
-        alike = (
-            lengths - lengths[fonts.rows[torch.randint(len(fonts.rows), ())]]
-        ).abs() <= 1  # to pad little
+        length = lengths[fonts.rows[torch.randint(len(fonts.rows), ())]] + torch.randint(4, ())
+        alike = (lengths >= length - 3) & (lengths <= length)  # characters of like length need little padding
         picked, plain = any_of(alike[fonts.rows], from_fonts), any_of(alike, batch - from_fonts)
         rows = torch.cat([fonts.rows[picked], plain])
         mistaken = lookalikes[rows, torch.randint_like(rows, lookalikes.shape[1])]
         chance = torch.rand(batch, device=rows.device)
-        wrong = (chance < WRONG_SHARE) & (mistaken != rows)
-        crossed = (chance > 1 - CROSSED_SHARE) & (torch.arange(batch, device=rows.device) >= drawn)
+        wrong = (chance < mistakes.wrong) & (mistaken != rows)
+        crossed = (chance > 1 - mistakes.crossed) & (torch.arange(batch, device=rows.device) >= drawn)
 
         # A wrong sample is a picture of the lookalike, shown with the strokes that were asked for.
         asked, seen = (
@@ -104,8 +118,8 @@ def train_finder(
 
         found = finder(scrawl.roughened(torch.cat([glyphs, scrawls])), asked)
         weights = asked.present & ~(wrong | crossed)[:, None]
-        loss, error = loss_of(found, skeletons[:, : weights.shape[1]], weights, wrong + 2 * crossed)
-        optimiser.learn(loss)
+        loss, error = placing_loss(found, skeletons[:, : weights.shape[1]], weights)
+        optimiser.learn(loss + mistakes.weight * F.cross_entropy(found.verdict, wrong + 2 * crossed))
         history.append(float(error))
         if step % 100 == 0:
             log.info("finder: step %d, error %.4f", step, sum(history[-100:]) / len(history[-100:]))

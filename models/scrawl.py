@@ -40,7 +40,7 @@ def softened(points: Tensor, amount: Tensor) -> Tensor:
 def distorted(points: Tensor, characters: Characters) -> Tensor:
     """(N, S, POINTS, 2) skeletons as some careless writer might have them."""
     count, strokes = characters.present.shape
-    untidy = uniform(points, 0.15, 1.25, count, 1, 1)
+    untidy = uniform(points, 0.15, 1.45, count, 1, 1)
     eye, kinship = torch.eye(2, device=points.device), characters.kinship()
     for depth, (scale, turn, shift) in enumerate(PART_NOISE):
         members = kinship[..., depth] * characters.present[:, None]
@@ -111,7 +111,9 @@ def scribbles(like: Tensor) -> tuple[Tensor, Tensor]:
     crossing = (torch.arange(SCRIBBLES, device=like.device) % 2)[:, None] * (
         uniform(like, 0, 1, count, 1, 1) < 0.5
     )
-    angle = uniform(like, 0, 3.2, count, 1, 1) + 0.15 * normal(like, *shape) + crossing * torch.pi / 2
+    level = torch.randint(4, (count, 1, 1), device=like.device) * torch.pi / 4  # people favour these
+    heading = level + 0.15 * normal(like, count, 1, 1)
+    angle = heading + 0.15 * normal(like, *shape) + crossing * torch.pi / 2
     turn = torch.stack([angle.cos(), angle.sin(), -angle.sin(), angle.cos()], -1).view(count, SCRIBBLES, 2, 2)
     drawn = torch.where(style == 0, uniform(like, 2, 6, count, 1, 1), uniform(like, 1, 2.6, count, 1, 1))
     return (

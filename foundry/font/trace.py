@@ -1,9 +1,6 @@
 """Ink to outlines, on every core."""
 
-import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 import numpy as np
 
@@ -13,6 +10,7 @@ from foundry.font.potrace import SPECK, Bitmap, Polygons, polygons
 from foundry.font.spline import Indices, Points, splines
 from foundry.glyphs.glyph import EM, Glyph, Pen
 from foundry.glyphs.weight import reweigh
+from foundry.parallel import in_batches
 from foundry.sample import SIDE
 from foundry.signs.mark import PIXELS, Sign
 
@@ -21,8 +19,6 @@ LARGEST = 760  # bytes for one outline, so that the default font stays within 6 
 LOOSER = (1, 1.3, 1.7, 2.2, 3, 4)  # times TOLERANCE, tried in turn until an outline is small enough
 BATCH = 96  # bitmaps for one run of potrace: its start-up against an even load on the cores
 GUTTER = 10  # font units kept clear inside each side of the em square, or of the line
-
-Item = TypeVar("Item")
 
 
 def trace(
@@ -49,7 +45,7 @@ def trace(
             for glyph, shape in zip(batch, traced, strict=True)
         ]
 
-    return _in_batches(trace_batch, glyphs, advance)
+    return in_batches(trace_batch, glyphs, advance, BATCH)
 
 
 def trace_signs(signs: Sequence[Sign]) -> list[Outline]:
@@ -68,26 +64,7 @@ def trace_signs(signs: Sequence[Sign]) -> list[Outline]:
             for sign, shape, corner in zip(batch, traced, corners, strict=True)
         ]
 
-    return _in_batches(trace_batch, signs, None)
-
-
-def _in_batches(
-    work: Callable[[Sequence[Item]], list[Outline]],
-    items: Sequence[Item],
-    advance: Callable[[float], None] | None,
-) -> list[Outline]:
-    """Threads are enough: potrace is a process of its own, and the fit runs outside the interpreter."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    outlines: list[Outline] = []
-    pool = ThreadPoolExecutor(cores)
-    try:
-        for batch in pool.map(work, [items[at : at + BATCH] for at in range(0, len(items), BATCH)]):
-            outlines += batch
-            if advance:
-                advance(len(outlines) / len(items))
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return outlines
+    return in_batches(trace_batch, signs, size=BATCH)
 
 
 def _record(

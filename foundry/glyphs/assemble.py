@@ -22,7 +22,7 @@ from models.renderer import Renderer
 
 # Shares of a donor's own departure from the average hand that come along with it. More is livelier, and
 # less fits its new neighbours better.
-KEEP_PLACE = 0.3
+KEEP_PLACE = 0.15
 KEEP_SHAPE = 0.9
 KEEP_SHAPE_UNNAMED = 0.5  # strokes from another part must take on the new one's proportions
 TRIES = 3  # with the writer's ink, before the renderer takes over the piece at fault
@@ -84,7 +84,8 @@ class Assembler:
     gains: Gains = field(default_factory=Gains)
 
     def attempt(self, character: int, predicted: Floats, pieces: list[Piece]) -> Attempt:
-        stock, radius = self.stock, self.gains.pen * self.stock.usual_radius(predicted)
+        stock, radii = self.stock, self.gains.pen * self.stock.pen.radii(predicted)
+        radius = float(radii.mean())
         placed, piece_of, inked = (
             predicted.copy(),
             np.zeros(len(predicted), np.intp),
@@ -99,7 +100,11 @@ class Assembler:
                 )
                 keep = KEEP_PLACE, KEEP_SHAPE if piece.named else KEEP_SHAPE_UNNAMED
                 discs, moved = carried(
-                    stock.discs(piece.rows), *points, radius / stock.donor_of(rows[0]).radius, *keep
+                    stock.discs(piece.rows),
+                    *points,
+                    stock.axes,
+                    float(radii[strokes].sum() / stock.radii[rows].sum()),
+                    *keep,
                 )
                 placed[strokes] = moved.reshape(len(rows), -1, 2)
                 inked.append(discs)
@@ -156,7 +161,7 @@ class Assembler:
                     Glyph.of(table.text[character], best.ink.view(np.bool_), form),
                     "assembled" if len(lent) == len(best.pieces) else "drawn",
                     "".join(dict.fromkeys(self.stock.donor_of(piece.rows[0]).char for piece in lent)),
-                    float(np.exp(-0.7 * cost) / (1 + (best.faults.max() / 1.4) ** 4)),
+                    float(np.exp(-0.6 * cost) / (1 + (best.faults.max() / 1.4) ** 4)),
                 )
             )
         return made

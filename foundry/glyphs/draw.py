@@ -11,7 +11,9 @@ from foundry.reference.parts import parts
 from foundry.sample import Sample
 from foundry.strokes.ownership import Donor
 
-VARIED = 500  # the commonest characters, which get variants even where the user wrote none
+COMMONEST = 500  # characters that get variants even where the user wrote none
+# And so do these, which often stand twice, as in 谢谢.
+DOUBLED = "谢爸妈哥姐弟妹爷奶宝哈星慢叔姑舅婆娃呵嘿嘻哼啦乖拜仅渐刚悄偷轻默静匆纷紧深稍偏恰隐"
 
 
 class Drawer:
@@ -21,7 +23,7 @@ class Drawer:
         self, samples: Sequence[Sample], donors: dict[Sample, Donor], assembler: Assembler, variants: int
     ) -> None:
         self.donors, self.assembler, self.variants = donors, assembler, variants
-        self.varied = set(by_frequency()[:VARIED])
+        self.varied = set(by_frequency()[:COMMONEST] + DOUBLED)
         self.row = {char: row for row, char in enumerate(assembler.skeletons.table.text)}
         self.written: dict[str, list[Sample]] = defaultdict(list)
         for sample in samples:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from foundry.sample import SIDE
 
-EM = 208  # the em square in the middle of a glyph's picture, in pixels
+EM = 218  # the em square in the middle of a glyph's picture, in pixels
 EXTENT = 170  # a typical hanzi's longer side, in pixels
 
 

@@ -13,13 +13,13 @@ from foundry.style.learn import Skeletons
 from foundry.style.table import Rows
 
 # Costs are for each stroke, like `Stock.flaws`, but for SEAM, which is for each piece.
-SEAM = 0.45  # higher keeps larger parts whole, flaws and all
+SEAM = 0.7  # higher keeps larger parts whole, flaws and all
 STRETCH = 1.0  # for the square of the log of a part's change of size
 UNLIKE = 1.0  # for shapes that differ in the reference
 UNNAMED = 0.1  # for strokes that only look like the wanted ones
-LEFT_OVER = 0.55  # what a stroke outside any part is expected to cost
+LEFT_OVER = 0.65  # what a stroke outside any part is expected to cost
 RENDERED = 0.95  # what a stroke from the rendering network costs
-CHANCE = 0.035  # of noise, which spreads the work among good donors
+CHANCE = 0.06  # of noise, which spreads the work among good donors
 CHOICES = 4  # donors kept for each place
 LONGEST_RUN = 4  # of strokes that are matched by shape alone
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from foundry.glyphs.pen import PenLaw
 from foundry.strokes.batches import padded
 from foundry.strokes.lines import Floats, lengths
 from foundry.strokes.ownership import Donor
@@ -25,6 +26,7 @@ class Stock:
     """The donors' strokes as rows of one table, in each donor's own pixels.
 
     `fitted` is where the strokes are, and `expected` is where the hand's model would have put them.
+    `radii` is the pen of each, without the stroke's own accidents of pressure.
     """
 
     def __init__(self, donors: Sequence[Donor], skeletons: Skeletons) -> None:
@@ -45,16 +47,9 @@ class Stock:
             )
         )
         self.discs = lru_cache(maxsize=None)(self._discs)
-
-        # The pen is usually finer where there is more to write.
-        ink = np.log([lengths(donor.skeleton).sum() + 1 for donor in donors])
-        slope = np.clip(np.polyfit(ink, np.log([donor.radius for donor in donors]), 1)[0], -0.6, 0)
-        self.pen_law = slope, np.log(np.mean([donor.radius for donor in donors] / np.exp(slope * ink)))
-
-    def usual_radius(self, skeleton: Floats) -> float:
-        """The radius of the hand's usual pen in a character with this skeleton."""
-        slope, level = self.pen_law
-        return float(np.exp(level + slope * np.log(lengths(skeleton).sum() + 1)))
+        self.axes = axes_of(self.table.reference, self.fitted)
+        self.pen = PenLaw(donors)
+        self.radii = np.concatenate([self.pen.radii(d.skeleton) * self.pen.boldness(d) for d in donors])
 
     def donor_of(self, row: int) -> Donor:
         return self.donors[self.table.character[row]]
@@ -83,3 +78,13 @@ class Stock:
 def sizes(moves: Floats) -> Floats:
     """The mean length of (..., POINTS, 2) moves."""
     return np.hypot(moves[..., 0], moves[..., 1]).mean(-1)
+
+
+def axes_of(reference: Floats, fitted: Floats) -> Floats:
+    """(2, 2): as rows, the directions in which the hand draws its level and its upright strokes."""
+    should, does = (strokes[:, -1] - strokes[:, 0] for strokes in (reference, fitted))
+    straight, axes = lengths(reference) < 1.08 * np.hypot(*should.T), np.eye(2, dtype=np.float32)
+    for way, other in ((0, 1), (1, 0)):
+        plain = straight & (np.abs(should[:, other]) < 0.2 * should[:, way]) & (does[:, way] > 30)
+        axes[way, other] = np.median(np.append(does[plain, other] / does[plain, way], 0)).clip(-0.6, 0.6)
+    return axes

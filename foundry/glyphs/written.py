@@ -15,7 +15,7 @@ def as_written(sample: Sample, form: int, donor: Donor | None, stock: Stock) -> 
     """The sample as it is, unless its pen would stand out on the page: then its line alone changes."""
     ink = sample.ink >= 128
     if donor:
-        change = stock.usual_radius(donor.skeleton) / donor.radius
+        change = 1 / stock.pen.boldness(donor)
         if not 1 / SAME_PEN <= change <= SAME_PEN:
             ink = donor.ink(
                 tuple(range(len(donor.skeleton))), change / min(max(change, 1 / SAME_PEN), SAME_PEN)
@@ -24,7 +24,4 @@ def as_written(sample: Sample, form: int, donor: Donor | None, stock: Stock) -> 
 
 
 def pen_of(stock: Stock) -> Pen:
-    should, does = (strokes[:, -1] - strokes[:, 0] for strokes in (stock.table.reference, stock.fitted))
-    upright = (np.abs(should[:, 0]) < 0.15 * should[:, 1]) & (does[:, 1] > 40)
-    slant = np.median(-does[upright, 0] / does[upright, 1]) if upright.any() else 0
-    return Pen(2 * float(np.median([donor.radius for donor in stock.donors])), float(slant))
+    return Pen(2 * float(np.median([donor.radius for donor in stock.donors])), -float(stock.axes[1, 0]))

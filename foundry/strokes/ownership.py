@@ -25,7 +25,8 @@ Masks = NDArray[np.int64]  # one bit a stroke
 class Donor:
     """A sample taken apart; lengths are in its pixels, y down.
 
-    skeleton: (S, POINTS, 2), with a `confidence` and a `length` of ink, (S,) each. `radius` is its usual pen.
+    skeleton: (S, POINTS, 2), with a `confidence` and a `length` of ink, (S,) each. `radius` is its usual pen,
+    and `radii`, (S,), each stroke's.
     discs: (K, 5): a point of the centre line, the step from there to the disc's centre, and the radius.
     Each has an `owner` and `touches` a set of strokes, that one included. Where ink touches a stroke that is
     left behind, it is shaped by that stroke too, so `plain` discs, which follow the owner alone, stand in.
@@ -37,6 +38,7 @@ class Donor:
     confidence: Floats
     length: Floats
     radius: float
+    radii: Floats
     discs: Floats
     owner: NDArray[np.intp]
     touches: Masks
@@ -161,6 +163,9 @@ def take_apart(sample: Sample, fit: Fit) -> Donor:
         confidence.astype(np.float32),
         members.sum(1),
         radius,
+        (((members * (clean >= 0)) @ ink.radii + 3 * radius) / ((members * (clean >= 0)).sum(1) + 3)).astype(
+            np.float32
+        ),
         np.concatenate([real, np.insert(plain[used], [2, 2], 0, axis=1)]),
         np.concatenate([owner[ink.anchors], plain_owner[used]]),
         np.concatenate([touches[ink.anchors], plain_touches[used]]),

@@ -23,7 +23,7 @@ def packed(donors: dict[str, Donor]) -> Arrays:
         f"{name} shapes": np.array([getattr(d, name).shape for d in donors.values()]) for name in TABLES
     }
     chars, radii = np.array([d.char for d in donors.values()]), np.array([d.radius for d in donors.values()])
-    return {"digests": np.array(list(donors)), "chars": chars, "radii": radii, **arrays, **shapes}
+    return {"digests": np.array(list(donors)), "chars": chars, "radius": radii, **arrays, **shapes}
 
 
 def unpacked(arrays: Arrays) -> dict[str, Donor]:
@@ -34,7 +34,7 @@ def unpacked(arrays: Arrays) -> dict[str, Donor]:
     return {
         key: Donor(char=char, radius=radius, **{name: tables[name][at] for name in TABLES})
         for at, (key, char, radius) in enumerate(
-            zip(*(arrays[name].tolist() for name in ("digests", "chars", "radii")), strict=True)
+            zip(*(arrays[name].tolist() for name in ("digests", "chars", "radius")), strict=True)
         )
     }
 

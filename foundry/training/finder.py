@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -18,8 +19,7 @@ from foundry.strokes.lines import Floats, directions
 from foundry.strokes.match import FROM_AFAR, axis_of, matched, misfit, overlaid
 from foundry.typefaces import Typeface
 from models.finder import Finder
-from models.finder_training import Specimens, train_finder
-from models.optimise import Lesson
+from models.finder_training import COURSE, Specimens, train_finder
 
 GLYPHS = 900  # from each font
 TRUSTED_SHARE = (
@@ -56,7 +56,7 @@ def lookalikes(text: str) -> torch.Tensor:
     return torch.from_numpy(table)
 
 
-def pretrain_finder(fonts: Sequence[Path], lesson: Lesson, device: torch.device) -> Finder:
+def pretrain_finder(fonts: Sequence[Path], folder: Path, device: torch.device) -> Finder:
     text, characters = full(), characters_of(full())
     drawn, pictures, strokes = zip(*(each for font in fonts for each in specimens(font)), strict=True)
     glyphs = Specimens(
@@ -65,5 +65,7 @@ def pretrain_finder(fonts: Sequence[Path], lesson: Lesson, device: torch.device)
         torch.tensor([text.index(char) for char in drawn], device=device),
     )
     finder = Finder().to(device)
-    train_finder(finder, characters.to(device), lookalikes(text).to(device), glyphs, lesson)
+    for number, (lesson, mistakes) in enumerate(COURSE):
+        saving = replace(lesson, checkpoint=folder / f"finder-{number}.checkpoint")
+        train_finder(finder, characters.to(device), lookalikes(text).to(device), glyphs, saving, mistakes)
     return finder

@@ -26,7 +26,6 @@ from foundry.training import style
 from foundry.training.finder import pretrain_finder
 from foundry.training.hands import HANDS, font_file
 from foundry.typefaces import Typeface
-from models import finder_training
 from models.bboxnet import BBoxNet
 from models.finder import Finder
 from models.mpnet import MPNet
@@ -86,8 +85,7 @@ def pretrain(networks: Collection[str], fonts: Path, folder: Path, device: torch
     folder.mkdir(parents=True, exist_ok=True)
     files = [font_file(name, fonts) for name in HANDS]
     if "finder" in networks:
-        lesson = replace(finder_training.LESSON, checkpoint=folder / "finder.checkpoint")
-        save(pretrain_finder(files, lesson, device), folder)
+        save(pretrain_finder(files, folder, device), folder)
     if {"style", "renderer"} & set(networks):
         finder = folder if weights_file(Finder(), folder).exists() else WEIGHTS
         with workers() as pool:

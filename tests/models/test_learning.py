@@ -103,7 +103,12 @@ def test_the_finder_learns_to_move_strokes_onto_ink():
         (255 * pictures[:, None].expand(-1, 2, -1, -1)).byte(), strokes, torch.arange(4)
     )
     errors = finder_training.train_finder(
-        finder, characters, torch.arange(4)[:, None], fonts, Lesson(70, 12, 3e-3, orthogonal=True)
+        finder,
+        characters,
+        torch.arange(4)[:, None],
+        fonts,
+        Lesson(70, 12, 3e-3, orthogonal=True),
+        finder_training.COURSE[0][1],
     )
     assert np.mean(errors[-15:]) < 0.85 * np.mean(errors[:15])
 
