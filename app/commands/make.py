@@ -39,7 +39,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     option("name", "what font menus call it")
     option("device", "where the networks run", choices=get_args(Device))
     option("seed", "on the CPU, the same seed gives the same font", type=int, metavar="N")
-    option("method", "'paper' draws strokes as FontRL does, and reuses no ink", choices=get_args(Method))
+    option(
+        "method",
+        "'paper' draws strokes as FontRL does, reuses no ink, and takes many hours on a CPU",
+        choices=get_args(Method),
+    )
     option("charset", "6763 hanzi, or 9574 with traditional ones", choices=get_args(Charset))
     option("variants", f"forms of each common character, 1 to {MAX_VARIANTS}", type=int, metavar="N")
     option("weight", f"the pen's width against yours, {MIN_WEIGHT} to {MAX_WEIGHT}", type=float, metavar="W")

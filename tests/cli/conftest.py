@@ -13,11 +13,11 @@ class Engine:
     """Stands in for the pipeline, and remembers what it was asked. `midway` runs after the preview."""
 
     def __init__(self):
-        self.samples = self.options = None
+        self.samples = self.options = self.cache = None
         self.midway = lambda: None
 
-    def make_font(self, samples, options, progress):
-        self.samples, self.options = samples, options
+    def make_font(self, samples, options, progress, cache):
+        self.samples, self.options, self.cache = samples, options, cache
         for stage in STAGES:
             progress.advance(stage, 0.5)
         progress.preview(b"preview")

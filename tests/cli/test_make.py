@@ -7,6 +7,7 @@ import pytest
 import torch
 
 from app.cli import main
+from foundry.cache import Cache
 from foundry.errors import HandfontError
 from foundry.options import MIN_SAMPLES, Options
 from foundry.sheets import inputs
@@ -36,7 +37,7 @@ def test_writes_the_font_and_its_companions(engine, pictures, tmp_path, capsys):
     files = contents(out.parent)
     assert json.loads(files.pop(f"{out.stem}.report.json"))["doubtful"] == "龘"
     assert files == {out.name: b"ttf", f"{out.stem}.woff2": b"woff2", f"{out.stem}.specimen.png": b"specimen"}
-    assert (previews, engine.options) == ([b"preview"], Options())
+    assert (previews, engine.options, engine.cache) == ([b"preview"], Options(), None)
     said = capsys.readouterr()
     assert str(out) in said.out
     assert "Learning your hand" in said.err
@@ -49,6 +50,26 @@ def test_options_reach_the_engine_and_a_terminal_gets_bars(engine, pictures, tmp
     assert make(pictures, "-o", tmp_path / "a.ttf", *words.split()) == 0
     assert engine.options == Options("小明", "cpu", 7, "paper", "full", 3, 1.2)
     assert "100%" in capsys.readouterr().err
+
+
+def test_the_paper_method_keeps_its_checkpoints_until_the_font_is_written(engine, pictures, tmp_path):
+    words = pictures, "-o", tmp_path / "a.ttf", "--method", "paper"
+
+    def checkpoint():
+        return Cache(engine.cache).checkpoint("style", "network", "the samples")
+
+    def save_and_stop():
+        checkpoint().write_bytes(b"halfway")
+        raise KeyboardInterrupt
+
+    engine.midway = save_and_stop
+    assert make(*words) == 130
+    assert [path.name for path in tmp_path.iterdir()] == ["a.checkpoints"]
+    found = []
+    engine.midway = lambda: found.append(checkpoint().read_bytes())
+    assert make(*words) == 0
+    assert found == [b"halfway"]
+    assert not (tmp_path / "a.checkpoints").exists()
 
 
 def test_bad_files_are_named_and_good_ones_still_count(engine, pictures, tmp_path, capsys):
