@@ -33,11 +33,11 @@ def run(args: argparse.Namespace) -> int:
     from app.terminal.bars import Bars
     from foundry.evaluation.trial import evaluate
     from foundry.reference.charsets import sheet_characters
-    from foundry.sheets.characters import read_list
+    from foundry.sheets.characters import parse_characters, read_list
     from foundry.sheets.outputs import write_file
 
     options = Options(method=args.method, device=args.device, seed=args.seed, variants=1)
-    given = read_list(args.characters) if args.characters else sheet_characters()
+    given = parse_characters(read_list(args.characters)) if args.characters else sheet_characters()
     with redirect_stdout(sys.stderr), Bars(args.picture.with_suffix(".preview.png")) as bars:
         figures, picture = evaluate(args.hand, given, options, bars)
     print(json.dumps(figures))
