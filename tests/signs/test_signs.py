@@ -110,7 +110,8 @@ def test_a_written_sign_goes_to_the_height_of_its_kind(own):
 
 
 def test_a_sign_that_is_made_smaller_keeps_the_pen(own):
-    assert own["l"].mark.height < 0.8 * 208 / EM
+    written_height = (200 + 8) / EM  # the line and its round ends
+    assert own["l"].mark.height < 0.8 * written_height
     assert stem(own["l"].mark) == pytest.approx(PEN.width, abs=1)
 
 
