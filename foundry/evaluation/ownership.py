@@ -59,7 +59,7 @@ def known_sample(char: str, rng: np.random.Generator, untidy: float = 1.0) -> Kn
 def lift_errors(known: Known, donor: Donor, strokes: tuple[int, ...]) -> float:
     """Others' ink that came along, and own ink that stayed behind, as a share of the strokes' true ink."""
     truth, found = known.strokes[list(strokes)].any(0), donor.ink(strokes)
-    near_truth, near_found = (cv2.dilate(mask.view(np.uint8), SLACK) > 0 for mask in (truth, found))
+    near_truth, near_found = (cv2.dilate(np.asarray(mask, np.uint8), SLACK) > 0 for mask in (truth, found))
     return float(
         ((found & known.strokes.any(0) & ~near_truth).sum() + (truth & ~near_found).sum()) / truth.sum()
     )

@@ -27,7 +27,7 @@ def compare(written: Sequence[Sample], made: Sequence[Sample]) -> tuple[dict[str
     the picture's pixels that differ; `weight` is ink area, made over written.
     """
     sizes = [np.mean([measures(sample.ink >= 128)[1] for sample in side]) for side in (written, made)]
-    pairs = [(centred(a), centred(b, sizes[0] / sizes[1])) for a, b in zip(written, made, strict=True)]
+    pairs = [(centred(a), centred(b, float(sizes[0] / sizes[1]))) for a, b in zip(written, made, strict=True)]
     both, either, own, theirs = np.array(
         [[(a & b).sum(), (a | b).sum(), a.sum(), b.sum()] for a, b in pairs]
     ).T

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from foundry.glyphs.check import faults_of
 from foundry.glyphs.glyph import EXTENT, Glyph
-from foundry.glyphs.plan import Piece, Planner
+from foundry.glyphs.plan import LONGEST_RUN, Piece, Planner
 from foundry.glyphs.render import rendered
 from foundry.glyphs.stock import Stock
 from foundry.glyphs.warp import carried
@@ -24,7 +24,8 @@ from models.renderer import Renderer
 # less fits its new neighbours better.
 KEEP_PLACE = 0.15
 KEEP_SHAPE = 0.9
-KEEP_SHAPE_UNNAMED = 0.5  # strokes from another part must take on the new one's proportions
+KEEP_SHAPE_UNNAMED = 0.3  # strokes from another part must take on the new one's proportions
+UNNAMED_ASTRAY = 11.0  # pixels by which their ends may miss the prediction
 TRIES = 3  # with the writer's ink, before the renderer takes over the piece at fault
 GIVE_UP = 2.0  # the fault at which tidy ink from the renderer is the lesser evil
 SPECK = 34  # pixels; a smaller blob that holds no stroke is a crumb
@@ -69,7 +70,9 @@ def without_crumbs(ink: NDArray[np.uint8], skeleton: Floats) -> NDArray[np.uint8
             (skeleton[nearest(centre[None], skeleton)[0].argmin()] + 0.5).astype(int).clip(0, SIDE - 1).T
         )
         if ink[rows, columns].mean() < 0.3:
-            ink |= cv2.dilate(crumb.view(np.uint8), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5)))
+            ink[
+                cv2.dilate(crumb.view(np.uint8), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))) > 0
+            ] = 1
     return ink
 
 
@@ -95,23 +98,29 @@ class Assembler:
             strokes, rows = list(piece.strokes), list(piece.rows)
             piece_of[strokes] = at
             if rows:
-                points = (
+                keep, pen = (
+                    KEEP_SHAPE if piece.named else KEEP_SHAPE_UNNAMED,
+                    radii[strokes].sum() / stock.radii[rows].sum(),
+                )
+                fitted, expected, target = (
                     x.reshape(-1, 2) for x in (stock.fitted[rows], stock.expected[rows], predicted[strokes])
                 )
-                keep = KEEP_PLACE, KEEP_SHAPE if piece.named else KEEP_SHAPE_UNNAMED
                 discs, moved = carried(
                     stock.discs(piece.rows),
-                    *points,
+                    fitted,
+                    expected,
+                    target,
                     stock.axes,
-                    float(radii[strokes].sum() / stock.radii[rows].sum()),
-                    *keep,
+                    float(pen),
+                    KEEP_PLACE,
+                    keep,
                 )
                 placed[strokes] = moved.reshape(len(rows), -1, 2)
                 inked.append(discs)
 
         discs, points = np.concatenate(inked), placed.reshape(-1, 2).T.copy()
         scale, shift = settled(points.min(1) - radius, points.max(1) + radius, np.zeros(2), self.gains.size)
-        scale, shift = np.float32(scale), shift.astype(np.float32)
+        shift = shift.astype(np.float32)
         discs[:, :2], placed = discs[:, :2] * scale + shift, placed * scale + shift
         ink = ink_of(discs)
         if drawn := [stroke for piece in pieces if not piece.rows for stroke in piece.strokes]:
@@ -119,14 +128,19 @@ class Assembler:
         ink = without_crumbs(ink, placed)
         reference = self.skeletons.table.reference[self.skeletons.table.rows(character)] * np.float32(EXTENT)
         worst = faults_of(ink, placed, predicted * scale + shift, reference, piece_of, radius).worst()
+        # Strokes from another part must have come out in the predicted proportions: 未 is not 末.
+        unnamed = [stroke for piece in pieces if not piece.named for stroke in piece.strokes]
+        ends = (placed - predicted * scale - shift)[unnamed][:, [0, -1]]
+        worst[unnamed] = np.maximum(worst[unnamed], np.hypot(*ends.T).max(0) / UNNAMED_ASTRAY)
         return Attempt(pieces, ink, np.array([worst[list(piece.strokes)].max() for piece in pieces]))
 
     def best_attempt(self, character: int, predicted: Floats, banned: set[tuple[int, int]]) -> Attempt:
         if self.planner is None:
             return self.attempt(character, predicted, [Piece(tuple(range(len(predicted))), (), 0)])
         attempts, banned = [], set(banned)
-        for _ in range(TRIES):
-            attempts.append(last := self.attempt(character, predicted, self.planner.plan(character, banned)))
+        for tried in range(TRIES):
+            pieces = self.planner.plan(character, banned, LONGEST_RUN if tried < TRIES - 1 else 1)
+            attempts.append(last := self.attempt(character, predicted, pieces))
             if last.faults.max() <= 1:
                 break
             culprit = last.pieces[last.faults.argmax()]

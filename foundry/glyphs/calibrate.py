@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from foundry.glyphs.assemble import Assembler, Gains
 from foundry.sample import Sample
 
-TRIALS = 200  # written characters; more measure the gains more closely, at a millisecond or two each
+TRIALS = 300  # written characters; more measure the gains more closely, at a millisecond or two each
 LIMIT = 1.15  # no gain goes beyond this, either way
 
 

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from foundry.sample import SIDE
-from foundry.strokes.lines import Floats, nearest
+from foundry.strokes.lines import Floats, compiled, nearest
 
 # Each fault is measured so that 1 is the most that passes. Lengths are in glyph pixels.
 BARE = 0.55  # share of a stroke that may lack ink
@@ -33,7 +32,7 @@ class Faults:
         return np.max([self.missing, self.astray, self.foreign, self.collision, self.drift], 0)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def finer(skeleton: Floats) -> Floats:
     """(S * K, 2): the points of each stroke, and those halfway between them."""
     points = np.empty((len(skeleton), 2 * skeleton.shape[1] - 1, 2), np.float32)
@@ -42,7 +41,7 @@ def finer(skeleton: Floats) -> Floats:
     return points.reshape(-1, 2)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def between_pieces(
     reference: Floats, placed: Floats, pieces: NDArray[np.intp], radius: float
 ) -> tuple[Floats, Floats]:

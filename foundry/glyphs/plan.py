@@ -15,12 +15,14 @@ from foundry.style.table import Rows
 # Costs are for each stroke, like `Stock.flaws`, but for SEAM, which is for each piece.
 SEAM = 0.7  # higher keeps larger parts whole, flaws and all
 STRETCH = 1.0  # for the square of the log of a part's change of size
-UNLIKE = 1.0  # for shapes that differ in the reference
+UNLIKE = 0.11  # for shapes that differ in the reference
+UNEXPECTED = 0.25  # for ink that differs from the predicted shape
 UNNAMED = 0.1  # for strokes that only look like the wanted ones
 LEFT_OVER = 0.65  # what a stroke outside any part is expected to cost
-RENDERED = 0.95  # what a stroke from the rendering network costs
+RENDERED = 1.1  # what a stroke from the rendering network costs
 CHANCE = 0.06  # of noise, which spreads the work among good donors
 CHOICES = 4  # donors kept for each place
+MARKS = [0, 4, 7, 11]  # the points of a stroke that stand for its place
 LONGEST_RUN = 4  # of strokes that are matched by shape alone
 
 Choices = tuple[Rows, Rows, Floats]  # (D, n) offered rows; the best few of them, in order; their costs
@@ -36,19 +38,33 @@ class Piece:
     named: bool = False
 
 
-def likeness(reference: Floats, predicted: Floats) -> Floats:
-    """(O, K) keys of (O, n, POINTS, 2) parts, whose squared distance is the cost of a swap."""
-    count, strokes = reference.shape[:2]
-    reference, predicted = (x.reshape(count, -1, 2).transpose(0, 2, 1).copy() for x in (reference, predicted))
-    spread = reference.std(2, keepdims=True)
-    spread = (spread + spread.mean(1, keepdims=True)) / 2 + np.float32(0.01)
-    shape = ((reference - reference.mean(2, keepdims=True)) / spread).reshape(count, 2, strokes, -1)
+def kin(name: str) -> str:
+    """A part's name, whichever way it is drawn."""
+    return name.partition(".")[0]
+
+
+def proportions(strokes: Floats, isotropy: float, flat: float) -> tuple[Floats, Floats]:
+    """(O, n, POINTS, 2) parts as (O, 2, n, POINTS) shapes of unit spread, and their (O, 2) spreads."""
+    points = strokes.transpose(0, 3, 1, 2).reshape(len(strokes), 2, -1)
+    points = points - points.mean(2, keepdims=True)
+    spread = np.sqrt(np.square(points).mean(2, keepdims=True))
+    spread += isotropy * (spread.mean(1, keepdims=True) - spread) + flat
+    return (points / spread).reshape(len(strokes), 2, strokes.shape[1], -1), spread[..., 0]
+
+
+def likeness(reference: Floats, own: Floats) -> Floats:
+    """(O, K) keys of (O, n, POINTS, 2) parts, whose squared distance is the cost of a swap.
+
+    `own` is the part in this hand: as it was written, or as it is predicted.
+    """
+    shape, (own_shape, size) = proportions(reference, 0.5, 0.01)[0], proportions(own, 0, 5)
     runs = np.diff(shape)
     runs /= np.hypot(runs[:, :1], runs[:, 1:]) + np.float32(1e-6)
     runs[..., -1] *= 1.6  # a hook or none makes another character
-    keys = np.concatenate([0.35 * shape[..., [0, 4, 7, 11]], 0.33 * runs], -1).reshape(count, -1)
-    size = np.log(predicted.std(2) + np.float32(5))
-    return np.hstack([keys * np.float32(np.sqrt(UNLIKE / strokes)), size * np.float32(np.sqrt(STRETCH))])
+    keys = np.concatenate(
+        [UNLIKE**0.5 * shape[..., MARKS], UNLIKE**0.5 * runs, UNEXPECTED**0.5 * own_shape[..., MARKS]], -1
+    )
+    return np.hstack([keys.reshape(len(keys), -1) / reference.shape[1] ** 0.5, STRETCH**0.5 * np.log(size)])
 
 
 @dataclass(frozen=True)
@@ -66,6 +82,11 @@ class Planner:
         self.stock, self.skeletons, self.seed = stock, skeletons, seed
         self.runs = [self.offers(self.runs_of(count)) for count in range(1, LONGEST_RUN + 1)]
         self.run_choices = lru_cache(maxsize=256)(self._run_choices)
+        self.kin_of = {
+            tuple(rows): kin(name)
+            for name, part in stock.table.parts.items()
+            for rows in part.strokes.tolist()
+        }
         self.part_choices = lru_cache(maxsize=None)(self._part_choices)
 
     def runs_of(self, count: int) -> Rows:
@@ -75,7 +96,7 @@ class Planner:
 
     def offers(self, rows: Rows) -> Offers:
         table = self.stock.table
-        keys = likeness(table.reference[rows], self.stock.expected[rows])
+        keys = likeness(table.reference[rows], self.stock.fitted[rows])
         return Offers(
             rows,
             keys,
@@ -110,7 +131,9 @@ class Planner:
         best, costs = self.rank(first + np.arange(count)[None], self.runs[count - 1])
         return self.runs[count - 1].rows, best[0], costs[0] + UNNAMED
 
-    def plan(self, character: int, banned: Container[tuple[int, int]]) -> list[Piece]:
+    def plan(
+        self, character: int, banned: Container[tuple[int, int]], longest_run: int = LONGEST_RUN
+    ) -> list[Piece]:
         """The cheapest pieces that cover a character, and pair none of its strokes with a `banned` row."""
         start = int(self.skeletons.table.starts[character])
 
@@ -132,15 +155,16 @@ class Planner:
         root = parts(self.skeletons.table.text[character])
         pieces = cover(root)[1]
         left = sorted(set(root.strokes).difference(*(piece.strokes for piece in pieces)))
+        wholes = {part.strokes: kin(part.name) for part in root.walk()}
         best: list[list[Piece]] = [[]]  # best[k] covers the first k strokes that are left
         for end, last in enumerate(left, 1):
             ways = [[*best[-1], Piece((last,), (), RENDERED + SEAM)]]
-            for count in range(1, min(end, LONGEST_RUN) + 1):
+            for count in range(1, min(end, longest_run) + 1):
                 if left[end - count] == last - count + 1:
                     choices = self.run_choices(start + last - count + 1, count)
-                    ways += [
-                        [*best[end - count], piece]
-                        for piece in first_allowed(tuple(left[end - count : end]), choices, False)
-                    ]
+                    for piece in first_allowed(tuple(left[end - count : end]), choices, False):
+                        # A whole part that merely looks like another is its twin, as 己 is to 已.
+                        if count == 1 or wholes.get(piece.strokes, "") in ("", self.kin_of.get(piece.rows)):
+                            ways.append([*best[end - count], piece])
             best.append(min(ways, key=lambda way: sum(piece.cost for piece in way)))
         return pieces + best[-1]

@@ -13,13 +13,13 @@ from foundry.style.learn import Skeletons
 from foundry.style.table import Rows, Table
 
 # What each flaw of a lift costs, for each of its strokes. One more seam in a glyph costs `plan.SEAM`.
-UNSURE = 0.6  # its strokes may not be where they were found
+UNSURE = 0.9  # its strokes may not be where they were found
 SUSPECT = 3.0  # the whole sample fits badly: it may be miswritten, or crossed out
 DISPUTED = (
-    0.045  # for each pixel of ink that has to be cut free, or may be a neighbour's; shared among its strokes
+    0.08  # for each pixel of ink that has to be cut free, or may be a neighbour's; shared among its strokes
 )
-ODD = 0.25  # it is unlike what the rest of the hand says of that part
-USUAL_ODDNESS = 1.7  # times the hand's median: less than this is the liveliness of handwriting
+ODD = 0.6  # it is unlike what the rest of the hand says of that part
+USUAL_ODDNESS = 1.5  # times the hand's median: less than this is the liveliness of handwriting
 
 
 class Stock:

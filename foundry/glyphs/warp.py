@@ -5,16 +5,15 @@ prediction more closely, but it tilts and bends lines by the prediction's errors
 """
 
 import numpy as np
-from numba import njit
 
-from foundry.strokes.lines import Floats
+from foundry.strokes.lines import Floats, compiled
 
 STIFFNESS = 25.0  # square pixels of spread below which a flat part keeps its thickness
-REACH = 20.0  # pixels over which the spacing of a part's lines may change; less follows the prediction closer
+REACH = 20.0  # pixels over which the spacing of a part's lines may change; less fits closer
 KNOTS = 12  # of the curve that spaces a part's lines unevenly
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled
 def line_through(source: Floats, target: Floats) -> tuple[float, float]:
     """The slope and the offset that take `source` to `target`; the slope stays near 1 for a flat source."""
     centred = source - source.mean()
@@ -22,7 +21,7 @@ def line_through(source: Floats, target: Floats) -> tuple[float, float]:
     return slope, target.mean() - slope * source.mean()
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled
 def stretched(
     points: Floats, fitted: Floats, expected: Floats, target: Floats, keep_place: float, keep_shape: float
 ) -> Floats:
@@ -46,12 +45,12 @@ def stretched(
     return moved
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled
 def across(points: Floats, direction: Floats) -> Floats:
     return points[:, 0] * direction[0] + points[:, 1] * direction[1]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def carried(
     discs: Floats,
     fitted: Floats,

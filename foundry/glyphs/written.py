@@ -8,7 +8,7 @@ from foundry.glyphs.stock import Stock
 from foundry.sample import Sample
 from foundry.strokes.ownership import Donor
 
-SAME_PEN = 1.08  # a line this much wider or finer than usual is pressure, not another pen
+SAME_PEN = 1.05  # a line this much wider or finer than usual is pressure, not another pen
 
 
 def as_written(sample: Sample, form: int, donor: Donor | None, stock: Stock) -> Made:

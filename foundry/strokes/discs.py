@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from foundry.sample import SIDE
-from foundry.strokes.lines import Floats
+from foundry.strokes.lines import Floats, compiled
 from foundry.strokes.match import axis_of
 
 RIDGE = 0.78  # nearer 1 keeps more of the edge's corners and roughness, with more discs
@@ -40,13 +39,14 @@ def discs_of(ink: NDArray[np.uint8]) -> Discs:
     smooth = smooth if smooth.max() >= 140 else crop  # a mere speck must not vanish
     doubled = cv2.resize(smooth, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC) >= 128
     depth = cv2.distanceTransform(doubled.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    depth = np.sqrt(np.rint(depth * depth))  # OpenCV's roots differ in the last bit from run to run
     sides = cv2.dilate(depth, np.array([[0, 1, 0], [1, 0, 1], [0, 1, 0]], np.uint8))
     corners = cv2.dilate(depth, np.array([[1, 0, 1], [0, 0, 0], [1, 0, 1]], np.uint8))
     rows, columns = np.nonzero(doubled & (sides < depth + RIDGE) & (corners < depth + RIDGE * 2**0.5))
-    discs = np.column_stack([columns / 2 - 0.25, rows / 2 - 0.25, depth[rows, columns] / 2 - EDGE])
+    discs: Floats = np.column_stack([columns / 2 - 0.25, rows / 2 - 0.25, depth[rows, columns] / 2 - EDGE])
     discs = spaced(discs.astype(np.float32))
 
-    axis = axis_of(smooth)
+    axis = axis_of(np.asarray(smooth, np.uint8))
     columns, rows = axis.astype(int).T
     radii = cv2.dilate(depth, np.ones((3, 3), np.uint8))[2 * rows, 2 * columns] / 2 - EDGE
     gaps, anchors = KDTree(axis).query(discs[:, :2])
@@ -64,7 +64,7 @@ def spaced(discs: Floats) -> Floats:
     return discs[np.unique(keys, return_index=True)[1]]
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled
 def paint(canvas: NDArray[np.uint8], discs: Floats) -> None:
     """Sets to 1 each pixel whose centre lies in one of the (K, 3) discs."""
     for k in range(len(discs)):

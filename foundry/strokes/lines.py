@@ -1,13 +1,17 @@
 """Distances between points and strokes, compiled because every glyph needs thousands."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+Floats = NDArray[Any]  # float32; NumPy's annotations lose track of the width in arithmetic
+
+compiled = njit(cache=True, nogil=True, fastmath=True)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled
 def nearest(points: Floats, skeleton: Floats) -> tuple[Floats, Floats]:
     """From (K, 2) points to (S, P, 2) strokes: (K, S) distances, and the feet's places, 0 to P - 1."""
     xs, ys = points[:, 0].copy(), points[:, 1].copy()
@@ -28,7 +32,7 @@ def nearest(points: Floats, skeleton: Floats) -> tuple[Floats, Floats]:
     return np.sqrt(squares).T, places.T
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def nearby_mean(points: Floats, values: Floats, reach: float) -> Floats:
     """The mean of (K, V) values over the points within `reach` of each; points are sorted by y."""
     sums, counts = values.copy(), np.ones((len(points), 1), np.float32)

@@ -1,12 +1,11 @@
 """Draws a skeleton onto a sample's centre line: soft matching, then a smooth move, in rounds."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from skimage.morphology import skeletonize
 
 from foundry.strokes.batches import stroke_groups
-from foundry.strokes.lines import Floats, at_places, lengths, nearest
+from foundry.strokes.lines import Floats, at_places, compiled, lengths, nearest
 
 # How far points move together, in pixels, and over what distance: all, a part, a smaller part, a stroke.
 FREEDOM = ((8, 60), (6, 45), (4, 45), (5, 28))
@@ -15,7 +14,7 @@ FROM_NEAR = (4.5, 3.0, 2.0)
 INK_POINTS = 200  # of the centre line, about
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled
 def pulls(
     skeleton: Floats, mass: Floats, ink: Floats, heading: Floats, radius: float
 ) -> tuple[Floats, Floats]:
@@ -30,7 +29,8 @@ def pulls(
             cost = ((points[i, 0] - ink[j, 0]) ** 2 + (points[i, 1] - ink[j, 1]) ** 2) / (2 * radius**2 + 8)
             if cost < 12:
                 plan[i, j] = np.exp(-cost - 1.5 * (1 - cos * heading[j, 0] - sin * heading[j, 1]))
-    taken, slack, balance = np.ones(len(ink), np.float32), np.float32(0.01), np.float32(0.8)
+    taken: Floats = np.ones(len(ink), np.float32)
+    slack, balance = np.float32(0.01), np.float32(0.8)
     for _ in range(4):
         given = (mass / (plan @ taken + slack)) ** balance
         taken = (given @ plan + slack) ** -balance

@@ -88,7 +88,7 @@ def joined_strokes(axis: Floats, loose: NDArray[np.bool_], owner: NDArray[np.int
     picture = np.zeros((SIDE, SIDE), np.uint8)
     picture[rows[loose], columns[loose]] = 1
     count, runs = cv2.connectedComponents(cv2.dilate(picture, np.ones((3, 3), np.uint8)))
-    run, linked = runs[rows, columns], np.zeros(count, np.int64)
+    run, linked = runs[rows, columns].astype(int), np.zeros(count, np.int64)
     np.bitwise_or.at(linked, run[~loose], 1 << owner[~loose])
     return np.where(loose, linked[run], 0)
 
@@ -154,6 +154,7 @@ def take_apart(sample: Sample, fit: Fit) -> Donor:
     strays = np.bincount(owner, loose, count)
     confidence = fit.confidence * np.clip((covered - 0.3) / 0.6, 0, 1) * np.exp(-strays / LOOSE_LENGTH)
     members = (owner == np.arange(count)[:, None]).astype(np.float32)
+    unmixed = members * (clean >= 0)
     steps = ink.discs[:, :2] - axis[ink.anchors]
     steps *= np.hypot(*steps.T)[:, None] > 1.5  # a shorter one is only the axis's rounding to pixels
     real = np.column_stack([ink.discs[:, :2] - steps, steps, ink.discs[:, 2]])
@@ -163,9 +164,7 @@ def take_apart(sample: Sample, fit: Fit) -> Donor:
         confidence.astype(np.float32),
         members.sum(1),
         radius,
-        (((members * (clean >= 0)) @ ink.radii + 3 * radius) / ((members * (clean >= 0)).sum(1) + 3)).astype(
-            np.float32
-        ),
+        ((unmixed @ ink.radii + 3 * radius) / (unmixed.sum(1) + 3)).astype(np.float32),
         np.concatenate([real, np.insert(plain[used], [2, 2], 0, axis=1)]),
         np.concatenate([owner[ink.anchors], plain_owner[used]]),
         np.concatenate([touches[ink.anchors], plain_touches[used]]),

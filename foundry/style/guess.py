@@ -26,9 +26,13 @@ def trend_terms(table: Table, priors: Floats) -> Floats:
     """(T, POINTS, F): what a point's place is a linear function of."""
     points = table.reference
     spread = np.sqrt(table.over_characters(np.square(points).mean(1), lengths(points)))
-    traits = np.column_stack([np.log(table.counts / 10)[table.character] / 2, 5 * (spread - 0.25)]).astype(
-        np.float32
-    )
+    traits = np.column_stack(
+        [
+            np.log(table.counts / 10)[table.character] / 2,
+            5 * (spread - 0.25),
+            table.rarity[table.character] / 2,
+        ]
+    ).astype(np.float32)
     x, y = points[..., :1], points[..., 1:]
     own, along = (
         points - points.mean(1, keepdims=True),

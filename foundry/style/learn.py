@@ -59,8 +59,8 @@ def default_style() -> Style:
     return Style(pretrained(MPNet()), pretrained(BBoxNet()))
 
 
-def paper_style(characters: int, checkpoints: tuple[Path, Path] | None = None) -> Style:
-    first, second = checkpoints or (None, None)
+def paper_style(characters: int, checkpoints: tuple[Path | None, Path | None] = (None, None)) -> Style:
+    first, second = checkpoints
     return Style(
         MPNet(paper.StatePictures(), paper.STEPS),
         BBoxNet(paper.StrokePictures()),
@@ -86,7 +86,7 @@ def scenes(written: Written, wanted: Table, hinted: bool) -> tuple[Scene, Scene]
 
 def learn(style: Style, scene: Scene, advance: Callable[[float], None] = lambda done: None) -> None:
     """Trains both networks in place, on the scene's device."""
-    mpnet, bboxnet = (network.to(scene.start.device) for network in (style.mpnet, style.bboxnet))
+    mpnet, bboxnet = style.mpnet.to(scene.start.device), style.bboxnet.to(scene.start.device)
     train_mpnet(mpnet, scene, replace(style.mpnet_lesson, advance=lambda done: advance(done / 2)))
     lesson = replace(style.bboxnet_lesson, advance=lambda done: advance((1 + done) / 2))
     train_bboxnet(bboxnet, scene, mpnet.shapes(scene), lesson)

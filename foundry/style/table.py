@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from foundry.reference.charsets import frequency
 from foundry.reference.parts import parts
 from foundry.reference.strokes import skeleton
 from foundry.strokes.lines import Floats, lengths
@@ -49,6 +50,11 @@ class Table:
     def centred(self, strokes: Floats) -> Floats:
         """(T, POINTS, 2) strokes, with each character balanced on the origin as if it were wire."""
         return strokes - self.over_characters(strokes.mean(1), lengths(strokes) + np.float32(1e-6))[:, None]
+
+    @cached_property
+    def rarity(self) -> Floats:
+        """For each character, about -1 (commonest) to 1 (rarest). People dash off those they know."""
+        return (-np.log10([frequency(char) + 1e-7 for char in self.text]) / 2 - 2.5).astype(np.float32)
 
     @cached_property
     def parts(self) -> dict[str, Occurrences]:

@@ -63,10 +63,10 @@ def pretrain_style(hands: Mapping[str, Sequence[Fit]], folder: Path, device: tor
         jobs = pool.map(style.practice_jobs, hands, hands.values(), repeat(seed), repeat(folder))
         scene = joined(list(jobs)).to(device)
     log.info("style: %d strokes to learn from", len(scene.start))
-    lessons = (
+    first, second = (
         replace(lesson, checkpoint=folder / f"{name}.checkpoint") for name, lesson in style.LESSONS.items()
     )
-    learned = Style(MPNet(), BBoxNet(), *lessons)
+    learned = Style(MPNet(), BBoxNet(), first, second)
     learn(learned, scene)
     save(learned.mpnet, folder)
     save(learned.bboxnet, folder)

@@ -71,7 +71,7 @@ def test_a_twin_never_stands_in_for_another(hand, write):
         for char in others:
             row = hand.text.index(char)
             for piece in assembler.planner.plan(row, ()):
-                whole = piece.rows and len(piece.rows) == stroke_count(written)
+                whole = piece.rows and len(piece.rows) == stroke_count(written) == stroke_count(char)
                 assert not (whole and assembler.stock.donor_of(piece.rows[0]).char == written), char
             ink = boxed(assembler.make(row, range(1))[0].glyph.ink)
             own, twin = (apart(ink, boxed(sample.ink >= 128)) for sample in write(char + written))
@@ -138,7 +138,7 @@ def test_a_stretched_part_keeps_its_pen(seed, hand):
     donor = hand.donors[rng.integers(len(hand.donors))]
     strokes, points = tuple(range(len(donor.skeleton))), donor.skeleton.reshape(-1, 2)
     target = ((points - 128) * rng.uniform(0.65, 1.3, 2) + 128).astype(np.float32)
-    discs, moved = carried(donor.lifted(strokes), points, points, target, 1.0, 0.5, 0.5)
+    discs, moved = carried(donor.lifted(strokes), points, points, target, np.eye(2, dtype="f"), 1.0, 0.5, 0.5)
     assert np.abs(moved - target).max() < 2
     assert pen(ink_of(discs)) == pytest.approx(pen(donor.ink(strokes)), rel=0.1)
 
@@ -148,7 +148,7 @@ def test_the_renderer_inks_what_no_sample_offers(hand):
     predicted = hand.skeletons.strokes[hand.skeletons.table.rows(row)]
     attempt = assembler.attempt(row, predicted, [Piece(tuple(range(11)), (), 0)])
     assert attempt.faults.max() < 1
-    assert pen(attempt.ink) == pytest.approx(assembler.stock.usual_radius(predicted), rel=0.25)
+    assert pen(attempt.ink) == pytest.approx(assembler.stock.pen.radii(predicted).mean(), rel=0.25)
 
 
 class TestCheck:

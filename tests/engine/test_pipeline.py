@@ -112,7 +112,7 @@ def test_a_rebuild_redraws_only_what_a_new_sample_touches(built, samples, monkey
     pipeline.make_font([*samples[:9], new, *samples[10:]], OPTIONS, Log(), cache)
     borrowers = {char for char, entry in font.report["characters"].items() if new.char in entry["from"]}
     assert borrowers <= set(traced)
-    assert len(set(traced)) < len(CHARSET) / 4
+    assert len(set(traced)) < len(CHARSET) / 2  # so few samples each lend to many
 
 
 def test_too_few_samples_say_how_many_more(samples):
