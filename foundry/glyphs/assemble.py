@@ -1,6 +1,6 @@
 """Makes one glyph: plans it, inks it, checks it, and tries another way if it fails."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 import cv2
@@ -25,7 +25,10 @@ from models.renderer import Renderer
 KEEP_PLACE = 0.15
 KEEP_SHAPE = 0.9
 KEEP_SHAPE_UNNAMED = 0.3  # strokes from another part must take on the new one's proportions
-UNNAMED_ASTRAY = 11.0  # pixels by which their ends may miss the prediction
+UNNAMED_ASTRAY = 10.0  # pixels by which their ends may miss the prediction
+# A simple character has little but its proportions to tell it from a twin (己已巳, 土士), and a
+# prediction blurs them. Up to this many strokes it keeps the reference's, and is held to them as if unnamed.
+SIMPLE = 5
 TRIES = 3  # with the writer's ink, before the renderer takes over the piece at fault
 GIVE_UP = 2.0  # the fault at which tidy ink from the renderer is the lesser evil
 SPECK = 34  # pixels; a smaller blob that holds no stroke is a crumb
@@ -56,6 +59,12 @@ class Attempt:
     pieces: list[Piece]
     ink: NDArray[np.uint8]
     faults: Floats  # the worst of each piece
+
+
+def as_proportioned(reference: Floats, predicted: Floats) -> Floats:
+    """The reference strokes, with only the overall slant, size and place of the predicted ones."""
+    terms = np.insert(reference.reshape(-1, 2), 2, 1, axis=1)
+    return (terms @ np.linalg.lstsq(terms, predicted.reshape(-1, 2))[0]).reshape(predicted.shape)
 
 
 def without_crumbs(ink: NDArray[np.uint8], skeleton: Floats) -> NDArray[np.uint8]:
@@ -140,6 +149,8 @@ class Assembler:
         attempts, banned = [], set(banned)
         for tried in range(TRIES):
             pieces = self.planner.plan(character, banned, LONGEST_RUN if tried < TRIES - 1 else 1)
+            if len(predicted) <= SIMPLE:
+                pieces = [replace(piece, named=False) for piece in pieces]
             attempts.append(last := self.attempt(character, predicted, pieces))
             if last.faults.max() <= 1:
                 break
@@ -161,6 +172,8 @@ class Assembler:
         banned: set[tuple[int, int]] = set()
         for form in forms:
             predicted = self.skeletons.strokes[table.rows(character)]
+            if self.planner and len(predicted) <= SIMPLE:
+                predicted = as_proportioned(table.reference[table.rows(character)], predicted)
             if form:
                 change = np.random.default_rng([table.codes[character], form]).normal(0, VARIATION, (2, 2))
                 predicted = predicted @ (np.eye(2) + change).astype(np.float32)

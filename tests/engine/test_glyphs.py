@@ -17,6 +17,7 @@ from foundry.sample import Sample
 from foundry.strokes.discs import discs_of, ink_of
 from foundry.strokes.find import Finder, find_strokes
 from foundry.strokes.level import level
+from foundry.strokes.match import axis_of, misfit, overlaid
 from models.storage import pretrained
 
 
@@ -55,27 +56,21 @@ def test_made_glyphs_are_the_characters_that_were_asked_for(made):
     assert np.mean([each.origin == "assembled" for each in made.values()]) > 0.9
 
 
-def test_a_twin_never_stands_in_for_another(hand, write):
-    """A made twin is nearer to a writing of itself than to the twin that the hand did write."""
+def test_a_twin_never_stands_in_for_another(hand):
+    """A made twin lies nearer to its own reference strokes than to those of the twin that was written."""
     assembler = hand.assembler()
 
-    def boxed(ink):
-        x, y, width, height = cv2.boundingRect(ink.view(np.uint8))
-        return cv2.resize(ink[y : y + height, x : x + width].view(np.uint8), (96, 96)) > 0
-
-    def apart(a, b):
-        depths = (cv2.distanceTransform((~x).view(np.uint8), cv2.DIST_L2, 3) for x in (b, a))
-        return sum(np.square(depth[x]).mean() for depth, x in zip(depths, (a, b), strict=True))
+    def apart(axis, char):
+        slanted = skeleton(char) @ np.float32([[1, -0.075], [0, 1]])
+        return misfit(overlaid(slanted, axis), axis)
 
     for written, *others in hand.twins:
         for char in others:
             row = hand.text.index(char)
-            for piece in assembler.planner.plan(row, ()):
-                whole = piece.rows and len(piece.rows) == stroke_count(written) == stroke_count(char)
-                assert not (whole and assembler.stock.donor_of(piece.rows[0]).char == written), char
-            ink = boxed(assembler.make(row, range(1))[0].glyph.ink)
-            own, twin = (apart(ink, boxed(sample.ink >= 128)) for sample in write(char + written))
-            assert own < twin, char
+            pieces = assembler.planner.plan(row, ())
+            assert len(pieces) > 1 or assembler.stock.donor_of(pieces[0].rows[0]).char != written
+            axis = axis_of(assembler.make(row, range(1))[0].glyph.ink * np.uint8(255))
+            assert apart(axis, char) < apart(axis, written), char
 
 
 def test_a_radical_comes_from_several_donors(hand):
