@@ -11,7 +11,7 @@ from foundry.glyphs.assemble import Origin
 from foundry.reference.charsets import frequency
 from foundry.style.table import Table
 
-DOUBTFUL = 0.45  # confidence below which a glyph is worth a look
+DOUBTFUL = 0.35  # confidence below which a glyph is worth a look
 SUGGESTIONS = 20
 COMMON = 0.5  # power of a character's frequency by which its faults matter; 1 would see only the top hundred
 GOOD = 0.85  # the confidence that a fresh, whole part can be expected to bring

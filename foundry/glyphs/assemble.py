@@ -140,7 +140,7 @@ class Assembler:
         # Strokes from another part must have come out in the predicted proportions: 未 is not 末.
         unnamed = [stroke for piece in pieces if not piece.named for stroke in piece.strokes]
         ends = (placed - predicted * scale - shift)[unnamed][:, [0, -1]]
-        worst[unnamed] = np.maximum(worst[unnamed], np.hypot(*ends.T).max(0) / UNNAMED_ASTRAY)
+        worst[unnamed] = np.maximum(worst[unnamed], np.sqrt(np.hypot(*ends.T).max(0) / UNNAMED_ASTRAY))
         return Attempt(pieces, ink, np.array([worst[list(piece.strokes)].max() for piece in pieces]))
 
     def best_attempt(self, character: int, predicted: Floats, banned: set[tuple[int, int]]) -> Attempt:
@@ -188,7 +188,7 @@ class Assembler:
                     Glyph.of(table.text[character], best.ink.view(np.bool_), form),
                     "assembled" if len(lent) == len(best.pieces) else "drawn",
                     "".join(dict.fromkeys(self.stock.donor_of(piece.rows[0]).char for piece in lent)),
-                    float(np.exp(-0.6 * cost) / (1 + (best.faults.max() / 1.4) ** 4)),
+                    float(np.exp(-0.5 * cost) / (1 + (best.faults.max() / 1.4) ** 4)),
                 )
             )
         return made

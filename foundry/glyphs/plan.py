@@ -13,13 +13,13 @@ from foundry.style.learn import Skeletons
 from foundry.style.table import Rows
 
 # Costs are for each stroke, like `Stock.flaws`, but for SEAM, which is for each piece.
-SEAM = 0.7  # higher keeps larger parts whole, flaws and all
+SEAM = 0.9  # higher keeps larger parts whole, flaws and all
 STRETCH = 1.0  # for the square of the log of a part's change of size
 UNLIKE = 0.11  # for shapes that differ in the reference
 UNEXPECTED = 0.25  # for ink that differs from the predicted shape
 UNNAMED = 0.1  # for strokes that only look like the wanted ones
-LEFT_OVER = 0.65  # what a stroke outside any part is expected to cost
-RENDERED = 1.1  # what a stroke from the rendering network costs
+LEFT_OVER = 0.8  # what a stroke outside any part is expected to cost
+RENDERED = 1.2  # what a stroke from the rendering network costs
 CHANCE = 0.06  # of noise, which spreads the work among good donors
 CHOICES = 4  # donors kept for each place
 MARKS = [0, 4, 7, 11]  # the points of a stroke that stand for its place
