@@ -1,6 +1,7 @@
 """Draws and traces a font's hanzi, and on a rebuild only those that a changed sample touches."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 
 import numpy as np
@@ -12,8 +13,11 @@ from foundry.font.trace import trace
 from foundry.glyphs.draw import Drawer
 from foundry.glyphs.glyph import Pen
 from foundry.options import Options
+from foundry.parallel import in_batches
 from foundry.progress import Progress
 from foundry.report import Entry
+
+BATCH = 64  # characters for one run of potrace
 
 
 @dataclass(frozen=True)
@@ -55,17 +59,15 @@ def draw_hanzi(
     samples = {char: digest([sample.digest for sample in own]) for char, own in drawer.written.items()}
     glyphs = still_good(drawer, samples, cache, settings)
     kept = {entry.char for _, entry in glyphs}
-    made = drawer.draw(
-        "".join(char for char in text if char not in kept), lambda done: progress.advance("glyphs", done)
-    )
-    outlines = trace(
-        [each.glyph for each in made], lambda done: progress.advance("font", 0.7 * done), pen, options.weight
-    )
-    glyphs += zip(
-        outlines,
-        (Entry(m.glyph.char, m.glyph.form, m.origin, m.donors, m.confidence) for m in made),
-        strict=True,
-    )
+
+    def draw_and_trace(characters: Sequence[str]) -> list[tuple[Outline, Entry]]:
+        """In one task, so that potrace has the other core while the interpreter draws."""
+        made = [each for char in characters for each in drawer.glyphs_of(char)]
+        entries = (Entry(m.glyph.char, m.glyph.form, m.origin, m.donors, m.confidence) for m in made)
+        return list(zip(trace([m.glyph for m in made], pen=pen, weight=options.weight), entries, strict=True))
+
+    wanted = [char for char in text if char not in kept]
+    glyphs += in_batches(draw_and_trace, wanted, lambda done: progress.advance("glyphs", done), BATCH)
     glyphs.sort(key=lambda pair: (pair[1].char, pair[1].form))
     drawing = Drawing([outline for outline, _ in glyphs], [entry for _, entry in glyphs])
     history = json.dumps([samples, [astuple(entry) for entry in drawing.entries]]).encode()

@@ -72,6 +72,7 @@ def make_font(
     drawer = Drawer(hanzi, dict(zip(teachers, donors, strict=True)), assembler, options.variants)
     drawing = draw_hanzi(drawer, text, pen, learned.identity, options, stages, progress)
 
+    progress.advance("font", 0)
     font = build_font(drawing.outlines, signs, pen, options, required=text)
     progress.advance("font", 1)
     return Result(font.ttf, font.woff2, font.specimen, report_of(drawing.entries, learned.skeletons.table))

@@ -25,7 +25,7 @@ from models.renderer import Renderer
 KEEP_PLACE = 0.15
 KEEP_SHAPE = 0.9
 KEEP_SHAPE_UNNAMED = 0.3  # strokes from another part must take on the new one's proportions
-UNNAMED_ASTRAY = 10.0  # pixels by which their ends may miss the prediction
+UNNAMED_ASTRAY = 11.0  # pixels by which any point of theirs may miss the prediction
 # A simple character has little but its proportions to tell it from a twin (己已巳, 土士), and a
 # prediction blurs them. Up to this many strokes it keeps the reference's, and is held to them as if unnamed.
 SIMPLE = 5
@@ -139,8 +139,8 @@ class Assembler:
         worst = faults_of(ink, placed, predicted * scale + shift, reference, piece_of, radius).worst()
         # Strokes from another part must have come out in the predicted proportions: 未 is not 末.
         unnamed = [stroke for piece in pieces if not piece.named for stroke in piece.strokes]
-        ends = (placed - predicted * scale - shift)[unnamed][:, [0, -1]]
-        worst[unnamed] = np.maximum(worst[unnamed], np.sqrt(np.hypot(*ends.T).max(0) / UNNAMED_ASTRAY))
+        misses = (placed - predicted * scale - shift)[unnamed]
+        worst[unnamed] = np.maximum(worst[unnamed], np.sqrt(np.hypot(*misses.T).max(0) / UNNAMED_ASTRAY))
         return Attempt(pieces, ink, np.array([worst[list(piece.strokes)].max() for piece in pieces]))
 
     def best_attempt(self, character: int, predicted: Floats, banned: set[tuple[int, int]]) -> Attempt:

@@ -1,11 +1,10 @@
-"""The stage that gives every character its glyphs."""
+"""Gives each character its glyphs."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 
 from foundry.glyphs.assemble import Assembler, Made
 from foundry.glyphs.written import as_written
-from foundry.parallel import in_batches
 from foundry.reference.charsets import by_frequency
 from foundry.reference.parts import parts
 from foundry.sample import Sample
@@ -36,11 +35,6 @@ class Drawer:
         ]
         forms = range(len(made), self.variants if char in self.varied else 1)
         return made + (self.assembler.make(self.row[char], forms) if forms else [])
-
-    def draw(self, text: str, advance: Callable[[float], None] | None = None) -> list[Made]:
-        return in_batches(
-            lambda batch: [made for char in batch for made in self.glyphs_of(char)], text, advance
-        )
 
     def borrowers(self, lenders: Collection[str]) -> set[str]:
         """The characters that would now take a named part from one of the lenders."""

@@ -15,7 +15,7 @@ from foundry.style.table import Rows
 # Costs are for each stroke, like `Stock.flaws`, but for SEAM, which is for each piece.
 SEAM = 0.9  # higher keeps larger parts whole, flaws and all
 STRETCH = 1.0  # for the square of the log of a part's change of size
-UNLIKE = 0.11  # for shapes that differ in the reference
+UNLIKE = 0.16  # for shapes that differ in the reference
 UNEXPECTED = 0.25  # for ink that differs from the predicted shape
 UNNAMED = 0.1  # for strokes that only look like the wanted ones
 LEFT_OVER = 0.8  # what a stroke outside any part is expected to cost

@@ -16,7 +16,7 @@ from foundry import drawing, method, pipeline
 from foundry.errors import InputError
 from foundry.font.specimen import PREVIEW_TEXT
 from foundry.options import MIN_SAMPLES, Options
-from foundry.progress import STAGES, overall
+from foundry.progress import overall
 from foundry.reference.charsets import by_frequency, sheet_characters
 from foundry.sample import Sample
 from foundry.typefaces import Typeface
@@ -87,7 +87,7 @@ def test_the_report_says_where_each_glyph_came_from(built):
 def test_progress_only_rises_and_a_preview_comes(built):
     log = built[1]
     assert log.shares == sorted(log.shares)
-    assert log.shares[-1] == pytest.approx(sum(STAGES.values())) == 1
+    assert log.shares[-1] == pytest.approx(1)
     assert cv2.imdecode(np.frombuffer(log.previews[0], np.uint8), 0).min() < 100
 
 
@@ -100,7 +100,7 @@ def test_a_rebuild_redraws_only_what_a_new_sample_touches(built, samples, monkey
     font, _, cache = built
     traced, real = [], drawing.trace
     monkeypatch.setattr(
-        drawing, "trace", lambda glyphs, *rest: traced.extend(g.char for g in glyphs) or real(glyphs, *rest)
+        drawing, "trace", lambda glyphs, **rest: traced.extend(g.char for g in glyphs) or real(glyphs, **rest)
     )
     monkeypatch.setattr(method, "predict_skeletons", None)  # it must not learn again
     assert pipeline.make_font(samples, OPTIONS, Log(), cache).ttf == font.ttf
