@@ -98,31 +98,19 @@ class Assembler:
     def attempt(self, character: int, predicted: Floats, pieces: list[Piece]) -> Attempt:
         stock, radii = self.stock, self.gains.pen * self.stock.pen.radii(predicted)
         radius = float(radii.mean())
-        placed, piece_of, inked = (
-            predicted.copy(),
-            np.zeros(len(predicted), np.intp),
-            [np.zeros((0, 3), np.float32)],
-        )
+        placed, piece_of = predicted.copy(), np.zeros(len(predicted), np.intp)
+        inked = [np.zeros((0, 3), np.float32)]
         for at, piece in enumerate(pieces):
             strokes, rows = list(piece.strokes), list(piece.rows)
             piece_of[strokes] = at
             if rows:
-                keep, pen = (
-                    KEEP_SHAPE if piece.named else KEEP_SHAPE_UNNAMED,
-                    radii[strokes].sum() / stock.radii[rows].sum(),
-                )
+                keep = KEEP_SHAPE if piece.named else KEEP_SHAPE_UNNAMED
+                pen = float(radii[strokes].sum() / stock.radii[rows].sum())
                 fitted, expected, target = (
                     x.reshape(-1, 2) for x in (stock.fitted[rows], stock.expected[rows], predicted[strokes])
                 )
                 discs, moved = carried(
-                    stock.discs(piece.rows),
-                    fitted,
-                    expected,
-                    target,
-                    stock.axes,
-                    float(pen),
-                    KEEP_PLACE,
-                    keep,
+                    stock.discs(piece.rows), fitted, expected, target, stock.axes, pen, KEEP_PLACE, keep
                 )
                 placed[strokes] = moved.reshape(len(rows), -1, 2)
                 inked.append(discs)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from foundry.glyphs.stock import Stock
 from foundry.reference.parts import Part, parts
@@ -23,6 +24,7 @@ RENDERED = 1.2  # what a stroke from the rendering network costs
 CHANCE = 0.06  # of noise, which spreads the work among good donors
 CHOICES = 4  # donors kept for each place
 MARKS = [0, 4, 7, 11]  # the points of a stroke that stand for its place
+OTHER_TURN = 0.95  # radians between the directions of two strokes that make them different kinds
 LONGEST_RUN = 4  # of strokes that are matched by shape alone
 
 Choices = tuple[Rows, Rows, Floats]  # (D, n) offered rows; the best few of them, in order; their costs
@@ -41,6 +43,15 @@ class Piece:
 def kin(name: str) -> str:
     """A part's name, whichever way it is drawn."""
     return name.partition(".")[0]
+
+
+def same_turns(wanted: Floats, offered: Floats) -> NDArray[np.bool_]:
+    """Whether each of (D, n, POINTS, 2) runs turns where the (n, POINTS, 2) wanted one does: 刀 is not 乃."""
+    ours, theirs = (np.diff(strokes @ [1, 1j]) for strokes in (wanted, offered))
+    angles = np.abs(np.angle(ours[..., None] * theirs[..., None, :].conj()))
+    steps = np.arange(angles.shape[-1])
+    angles[..., np.abs(steps[:, None] - steps) > 1] = np.pi  # a corner may come one step sooner or later
+    return np.maximum(angles.min(-1), angles.min(-2)).max((1, 2)) < OTHER_TURN
 
 
 def proportions(strokes: Floats, isotropy: float, flat: float) -> tuple[Floats, Floats]:
@@ -129,7 +140,11 @@ class Planner:
 
     def _run_choices(self, first: int, count: int) -> Choices:
         best, costs = self.rank(first + np.arange(count)[None], self.runs[count - 1])
-        return self.runs[count - 1].rows, best[0], costs[0] + UNNAMED
+        rows = self.runs[count - 1].rows
+        alike = same_turns(
+            self.skeletons.table.reference[first : first + count], self.stock.table.reference[rows[best[0]]]
+        )
+        return rows, best[0, alike], costs[0, alike] + UNNAMED
 
     def plan(
         self, character: int, banned: Container[tuple[int, int]], longest_run: int = LONGEST_RUN

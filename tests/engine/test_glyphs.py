@@ -7,7 +7,7 @@ import pytest
 
 from foundry.glyphs.calibrate import calibrate
 from foundry.glyphs.check import faults_of
-from foundry.glyphs.plan import Piece
+from foundry.glyphs.plan import Piece, same_turns
 from foundry.glyphs.render import polylines
 from foundry.glyphs.warp import carried
 from foundry.glyphs.written import as_written
@@ -71,6 +71,15 @@ def test_a_twin_never_stands_in_for_another(hand):
             assert len(pieces) > 1 or assembler.stock.donor_of(pieces[0].rows[0]).char != written
             axis = axis_of(assembler.make(row, range(1))[0].glyph.ink * np.uint8(255))
             assert apart(axis, char) < apart(axis, written), char
+
+
+def test_a_stroke_of_another_kind_is_not_borrowed():
+    def stands_in(offered, wanted):
+        return same_turns(skeleton(wanted[0])[[wanted[1]]], skeleton(offered[0])[None, [offered[1]]])[0]
+
+    assert stands_in(("力", 0), ("刀", 0))
+    assert not stands_in(("刀", 0), ("乃", 0))
+    assert not stands_in(("干", 2), ("于", 2))
 
 
 def test_a_radical_comes_from_several_donors(hand):
