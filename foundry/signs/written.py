@@ -85,7 +85,8 @@ def fitted(char: str, ink: Mark, model: Mark, pen: float, scale: float) -> Mark:
         ratio = min(max(ratio, least), most)
     if char in "—―＿￣…":  # two of these in a row are one line
         across = min(wanted / ink.width, 8)
-        mark = ink.resized(across, 1, 0) if char != "…" else ink.resized(across, across, pen)
+        up = min(across if char == "…" else 1, 0.9 / ink.height)
+        mark = ink.resized(across, up, pen if char == "…" else 0)
     else:
         factor = min(max((ratio * wanted - pen) / max(own - pen, pen / 2), 0.2), 2.5)
         factor = min(factor, 0.95 / ink.height, max(1, (model.height + 0.15) / ink.height))

@@ -3,8 +3,6 @@ import string
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from foundry.glyphs.glyph import EM, Pen
 from foundry.options import Options
@@ -165,18 +163,16 @@ def test_kerned_letters_do_not_touch():
             )
 
 
-points = st.tuples(st.integers(0, SIDE - 1), st.integers(0, SIDE - 1))
-scribbles = st.builds(
-    lambda char, line, width: written(char, line, width=width),
-    st.sampled_from("aiIHX017.,-_—…（(“○°ǚ①㈠Ａ￥ж") | st.characters(categories=["L", "M", "N", "P", "S"]),
-    st.lists(points, min_size=2, max_size=4),
-    st.integers(1, 40),
-)
-
-
-@settings(max_examples=4, deadline=None, derandomize=True)
-@given(st.lists(scribbles, min_size=25, max_size=40), st.floats(2, 24), st.sampled_from([0.7, 1, 1.5]))
-def test_any_scribbles_give_signs_of_a_usable_size(samples, width, weight):
+@pytest.mark.parametrize(("seed", "width", "weight"), [(0, 2, 0.7), (1, 8, 1), (2, 24, 1.5)])
+def test_any_scribbles_give_signs_of_a_usable_size(seed, width, weight):
+    rng = np.random.default_rng(seed)
+    samples = [
+        written(
+            char, rng.integers(SIDE, size=(rng.integers(2, 5), 2)).tolist(), width=int(rng.integers(1, 41))
+        )
+        for char in "aiIHX017.,-_—（(“○°ǚ①㈠Ａ￥жの€한😀"
+    ]
+    samples.append(written("…", [(120, 0), (160, 255)], width=3))
     for sign in make_signs(samples, Pen(width, 0.1), Options(weight=weight)):
         assert sign.mark.ink.any(), sign.char
         assert max(sign.mark.width, sign.mark.height) < 1.5, sign.char
