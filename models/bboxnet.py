@@ -17,6 +17,7 @@ class CharacterEncoder(nn.Module, ABC):
 
     width: int
     chunk: int  # characters to predict at once
+    mixing = 4.0  # strokes by which the characters of a training batch may differ
 
     @abstractmethod
     def context(self, scene: Scene, shapes: Tensor) -> Tensor:
@@ -97,9 +98,8 @@ def train_bboxnet(network: BBoxNet, scene: Scene, shapes: Tensor, lesson: Lesson
     optimiser = Optimiser(network, lesson)
     for _ in optimiser:
         if not batches:
-            epoch = (
-                (lengths + 4 * torch.rand(len(lengths), device=lengths.device)).argsort().split(lesson.batch)
-            )
+            noise = network.encoder.mixing * torch.rand(len(lengths), device=lengths.device)
+            epoch = (lengths + noise).argsort().split(lesson.batch)
             batches = [epoch[at] for at in torch.randperm(len(epoch)).tolist()]
         rows = batches.pop()
         strokes, moves = network(scene.characters[rows], index[rows], context)

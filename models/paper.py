@@ -40,6 +40,11 @@ def resnet(channels: int, blocks: tuple[int, int, int, int]) -> nn.Sequential:
     return nn.Sequential(*layers, nn.AdaptiveAvgPool2d(1), nn.Flatten())
 
 
+def stacked(*planes: Tensor) -> Tensor:
+    """(N, channels, PICTURE, PICTURE), with the channels last in memory, where convolutions are quickest."""
+    return torch.stack(torch.broadcast_tensors(*planes), -1).permute(0, 3, 1, 2)
+
+
 def drawn(lines: Tensor, present: Tensor) -> Tensor:
     """(N, PICTURE, PICTURE) pictures of (N, S, POINTS, 2) strokes in the unit box."""
     lines = F.interpolate(lines, (2 * POINTS - 1, 2), mode="bilinear", align_corners=True)
@@ -53,7 +58,7 @@ def drawn_shapes(shapes: Tensor) -> Tensor:
 class StatePictures(StrokeEncoder):
     """The paper's state: the stroke, the reference character, the step and two coordinate planes."""
 
-    width, chunk = 512, 128
+    width, chunk = 512, 24
 
     def __init__(self) -> None:
         super().__init__()
@@ -71,13 +76,14 @@ class StatePictures(StrokeEncoder):
             ramp,
             ramp[:, None],
         )
-        return self.resnet(torch.stack(torch.broadcast_tensors(*planes), 1))
+        return self.resnet(stacked(*planes))
 
 
 class StrokePictures(CharacterEncoder):
     """MPNet's stroke and the reference character, with the stroke in a colour of its own."""
 
-    width, chunk = 512, 12
+    width, chunk = 512, 3
+    mixing = 1000.0  # batch norm needs batches that are like one another
 
     def __init__(self) -> None:
         super().__init__()
@@ -90,5 +96,5 @@ class StrokePictures(CharacterEncoder):
         present = characters.present
         whole = drawn(characters.points, present)[present.nonzero()[:, 0]]
         own = drawn(characters.points[present][:, None], present[present][:, None])
-        features = self.resnet(torch.stack([drawn_shapes(context[present]), whole, own], 1))
+        features = self.resnet(stacked(drawn_shapes(context[present]), whole, own))
         return features.new_zeros(*present.shape, self.width).index_put((present,), features)
