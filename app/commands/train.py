@@ -1,17 +1,23 @@
-"""Rebuild the pretrained weights from open-licence fonts."""
+"""Rebuild the pretrained weights from open-licence fonts, and from recorded pen movements."""
 
 import argparse
 import logging
+import tempfile
 from pathlib import Path
 
-NETWORKS = ("finder", "style", "renderer")
+from foundry.errors import InputError
+
+FROM_FONTS = ("finder", "style", "renderer")
+FROM_PENS = ("pen", "paper-pen")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, required=True, metavar="DIR", help="folder for the weights"
     )
-    parser.add_argument("--only", choices=NETWORKS, action="append", help="train this alone; may be repeated")
+    parser.add_argument(
+        "--only", choices=FROM_FONTS + FROM_PENS, action="append", help="train this alone; may be repeated"
+    )
     parser.add_argument(
         "--fonts",
         type=Path,
@@ -19,14 +25,53 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="where the fonts are kept; npm fetches those that are missing",
     )
+    parser.add_argument(
+        "--pen",
+        type=Path,
+        nargs="+",
+        action="extend",
+        metavar="FILE",
+        help="UNIPEN or Omniglot files, or folders or ZIPs of them, for the pen to learn from",
+    )
+    parser.add_argument("--pen-steps", type=positive, metavar="N", help="the pen's steps of imitation")
     parser.add_argument("--device", choices=("auto", "cpu", "cuda"), default="auto")
     parser.add_argument("--seed", type=int, default=0)
 
 
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("give 1 or more")
+    return int(text)
+
+
 def run(args: argparse.Namespace) -> int:
+    from foundry.training.trajectories import read_trajectories
+
+    networks = set(args.only or (*FROM_FONTS, *["pen"] * bool(args.pen)))
+    if networks & set(FROM_PENS) and not args.pen:
+        raise InputError("no_pen_files", "The pen learns from recorded handwriting: name files with --pen.")
+    trajectories = read_trajectories(args.pen or ())
+    _require_writable(args.output)
+
     from foundry.device import choose_device
-    from foundry.training.pretrain import pretrain
+    from foundry.training.pen import train_guided_pen, train_paper_pen
 
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
-    pretrain(args.only or NETWORKS, args.fonts, args.output, choose_device(args.device), args.seed)
+    device = choose_device(args.device)
+    for name, train in zip(FROM_PENS, (train_guided_pen, train_paper_pen), strict=True):
+        if name in networks:
+            train(trajectories, args.output, device, args.seed, args.pen_steps)
+    if networks & set(FROM_FONTS):
+        from foundry.training.pretrain import pretrain
+
+        pretrain(networks, args.fonts, args.output, device, args.seed)
     return 0
+
+
+def _require_writable(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        message = f"{folder} cannot be written ({error.strerror}); choose another place."
+        raise InputError("unwritable", message) from error
