@@ -1,6 +1,7 @@
-"""Every sign of a font: as written, else made from a written relative, else drawn in the hand's pen."""
+"""Every sign of a font: as written, else made from a written relative, else written in the hand's pen."""
 
 from collections.abc import Iterator, Sequence
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -9,8 +10,9 @@ from foundry.options import Options
 from foundry.sample import Sample
 from foundry.signs import repertoire as kinds
 from foundry.signs.compose import ACCENTS, accented, dotless, enclosed, in_a_row, shrunk
-from foundry.signs.drawing import draw, varied
+from foundry.signs.drawing import Draft, drafted, inked, varied
 from foundry.signs.mark import MIDDLE, Mark, Sign, joined
+from foundry.signs.penning import is_penned, penned
 from foundry.signs.references import references
 from foundry.signs.repertoire import decomposition
 from foundry.signs.spacing import spaced
@@ -22,12 +24,11 @@ def make_signs(samples: Sequence[Sample], pen: Pen, options: Options) -> list[Si
 
     Of several samples of one character, the first is its main form. `options.weight` is applied here.
     """
-    writer = _Writer(samples, pen, options.seed)
+    writer = _Writer(samples, pen, options)
     bolder = (options.weight - 1) * writer.style.pen
     signs = []
     for char in sorted({*kinds.repertoire(), *writer.written}):
-        count = options.variants if char in kinds.DIGITS else len(writer.written.get(char, char))
-        for form in range(min(count, options.variants)):
+        for form in writer.forms(char):
             mark = writer.mark(char, form).widened(bolder)
             mark, advance = (mark, 1.0) if _takes_an_em(char) else spaced(char, mark, writer.style)
             signs.append(Sign(char, mark, advance, form))
@@ -53,14 +54,26 @@ def _vertical(marks: dict[str, Mark]) -> Iterator[tuple[str, Mark]]:
 
 
 class _Writer:
-    def __init__(self, samples: Sequence[Sample], pen: Pen, seed: int) -> None:
+    def __init__(self, samples: Sequence[Sample], pen: Pen, options: Options) -> None:
         self.written: dict[str, list[Mark]] = {}
         for sample in samples:
             if sample.char not in kinds.SPACES and (ink := ink_of(sample, pen)):
                 self.written.setdefault(sample.char, []).append(ink)
         self.style, self._scale = style_of(self.written, pen)
-        self._seed = seed
-        self._marks: dict[tuple[str, int], Mark] = {}
+        self._seed, self._variants = options.seed, options.variants
+        unwritten = [
+            (char, form)
+            for char in filter(is_penned, references())
+            if char not in self.written and not self._borrowed(char)
+            for form in self.forms(char)
+        ]
+        marks = penned([self._draft(*each) for each in unwritten])
+        self._marks = dict(zip(unwritten, marks, strict=True))
+
+    def forms(self, char: str) -> range:
+        if char in kinds.DIGITS or (char in ascii_lowercase and char not in self.written):
+            return range(self._variants)
+        return range(min(len(self.written.get(char, char)), self._variants))
 
     def mark(self, char: str, form: int = 0) -> Mark:
         if (char, form) not in self._marks:
@@ -79,6 +92,10 @@ class _Writer:
     def _random(self, char: str, form: int) -> np.random.Generator:
         return np.random.default_rng([self._seed, ord(char), form])
 
+    def _draft(self, char: str, form: int) -> tuple[Draft, np.random.Generator]:
+        random = self._random(char, form)
+        return drafted(char, references()[char], self.style, random), random
+
     def _borrowed(self, char: str) -> list[Mark]:
         """The ink of a written sign that looks like this one, the right way up."""
         if char not in references():
@@ -93,7 +110,7 @@ class _Writer:
     def _model(self, char: str, form: int) -> Mark | None:
         """The sign as it would be had the user not written it, or None if nothing says how."""
         if char in references():
-            return draw(char, references()[char], self.style, self._random(char, form))
+            return inked(*self._draft(char, form))
         if char in kinds.SAME:
             return self.mark(kinds.SAME[char])
         kind, parts = decomposition(char)

@@ -177,3 +177,9 @@ def test_any_scribbles_give_signs_of_a_usable_size(seed, width, weight):
         assert sign.mark.ink.any(), sign.char
         assert max(sign.mark.width, sign.mark.height) < 1.5, sign.char
         assert 0.05 < sign.advance < 1.5, sign.char
+
+
+def test_unwritten_digits_and_small_letters_have_variants_of_their_own():
+    signs = make_signs([written("k", [(128, 70), (128, 190)])], PEN, Options(variants=3))
+    forms = {char: {s.mark.ink.tobytes() for s in signs if s.char == char} for char in "2lAk"}
+    assert [len(each) for each in forms.values()] == [3, 3, 1, 1]
