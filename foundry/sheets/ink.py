@@ -17,7 +17,8 @@ Grey = NDArray[Any]  # one channel, of bytes unless said; OpenCV does not declar
 
 MIN_DARKNESS = 36  # of the palest pen; what shows through from the back of the paper stays below it
 FAINTEST_TAIL = 0.7  # of the pen's darkness: lower keeps paler tails, and widens blurred ones
-SHARPENING = 0.7  # more keeps a blurred fine pen fine, and roughens the edges of a grainy one
+DEBLURRING = (1.7,) * 5  # the steps; more reopen finer gaps, and roughen the edges of a grainy picture
+BLURRED_CORE = 1.05  # how much darker than it looks a blurred pen may be
 CRISP = 1.2  # pixels of blur that need no sharpening, which would only bring up dust
 EDGE_GAIN = 1.5  # steepens the edge so that paper is 0 and a stroke's core is 255
 MAX_BLUR = 3.3  # one sigma of an edge, in sample pixels
@@ -65,9 +66,7 @@ def lift(dark: Grey, faintest: float, ideograph: bool, known_blur: float = 0.0) 
         return None
     blur, worst_blur = _blur(smooth, _pen(smooth, faintest))
     blur = min(max(blur, known_blur), 1.5 * blur, 1.5 * MAX_BLUR)  # a fine line shows 2/3 of its blur
-    # An unsharp mask as wide as the blur undoes it to first order, which reopens small counters.
-    amount = SHARPENING * float(np.clip(2 * (blur - CRISP), 0, 1))
-    sharp = smooth + amount * (smooth - cv2.GaussianBlur(smooth, (0, 0), blur))
+    sharp = _deblurred(smooth, blur, _pen(smooth, faintest))
     pen = _pen(sharp, faintest)
     peak = cv2.blur(cv2.dilate(sharp, np.ones((7, 7), np.uint8)), (3, 3))
     level = sharp / np.clip(peak, FAINTEST_TAIL * pen, pen)
@@ -81,6 +80,15 @@ def lift(dark: Grey, faintest: float, ideograph: bool, known_blur: float = 0.0) 
     return Writing(
         ink * cv2.dilate(kept, np.ones((5, 5), np.uint8)) * (kept | (1 - solid)), width, worst_blur
     )
+
+
+def _deblurred(dark: Grey, blur: float, pen: float) -> Grey:
+    """Van Cittert's deconvolution, held between paper and ink, which reopens small counters and gaps."""
+    sharp, need = dark, min(2 * (blur - CRISP), 1)
+    for step in DEBLURRING if need > 0 else ():
+        lost = dark - cv2.GaussianBlur(sharp, (0, 0), 0.9 * blur)
+        sharp = np.clip(sharp + need * step * lost, 0, BLURRED_CORE * pen)
+    return sharp
 
 
 def _pen(dark: Grey, faintest: float) -> float:
