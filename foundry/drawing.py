@@ -8,7 +8,6 @@ import numpy as np
 
 from foundry.cache import Cache, digest
 from foundry.font.outline import Outline, pack, unpack
-from foundry.font.specimen import PREVIEW_TEXT, preview
 from foundry.font.trace import trace
 from foundry.glyphs.draw import Drawer
 from foundry.glyphs.glyph import Pen
@@ -54,7 +53,6 @@ def draw_hanzi(
     drawer: Drawer, text: str, pen: Pen, learned: str, options: Options, cache: Cache, progress: Progress
 ) -> Drawing:
     """`learned` names the skeletons that the drawer works from."""
-    progress.preview(preview([drawer.glyphs_of(char)[0].glyph for char in PREVIEW_TEXT]))
     settings = learned, options.variants, options.weight
     samples = {char: digest([sample.digest for sample in own]) for char, own in drawer.written.items()}
     glyphs = still_good(drawer, samples, cache, settings)

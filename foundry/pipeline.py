@@ -1,7 +1,7 @@
 """From a hand's samples to its font: the stages, in order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +12,14 @@ from foundry.device import choose_device, one_thread_a_task
 from foundry.drawing import draw_hanzi
 from foundry.font.build import build_font
 from foundry.glyphs.assemble import Assembler
-from foundry.glyphs.calibrate import calibrate
+from foundry.glyphs.calibrate import calibrated
 from foundry.glyphs.draw import Drawer
 from foundry.glyphs.plan import Planner
 from foundry.glyphs.stock import Stock
 from foundry.glyphs.written import pen_of
 from foundry.method import learn_hand
 from foundry.options import Options
+from foundry.preview import sketch
 from foundry.progress import Progress
 from foundry.readiness import require_enough
 from foundry.reference.charsets import GB2312, full
@@ -61,6 +62,7 @@ def make_font(
     )
 
     donors = recover_strokes(teachers, device, stages, lambda done: progress.advance("strokes", done))
+    progress.preview(sketch(teachers, donors))
     learned = learn_hand(
         teachers, donors, "".join(filter(has_strokes, text)), options, device, stages, progress
     )
@@ -68,7 +70,7 @@ def make_font(
     stock = Stock(donors, learned.skeletons)
     planner = Planner(stock, learned.skeletons, options.seed) if options.method == "default" else None
     assembler, pen = Assembler(stock, learned.skeletons, learned.renderer, planner), pen_of(stock)
-    assembler = replace(assembler, gains=calibrate(assembler, teachers))
+    assembler = calibrated(assembler, teachers, stages, learned.identity)
     drawer = Drawer(hanzi, dict(zip(teachers, donors, strict=True)), assembler, options.variants)
     drawing = draw_hanzi(drawer, text, pen, learned.identity, options, stages, progress)
 

@@ -26,7 +26,9 @@ def compare(written: Sequence[Sample], made: Sequence[Sample]) -> tuple[dict[str
     The font gets one scale for all its glyphs. `iou` is overlap over union; `l1` is the share of
     the picture's pixels that differ; `weight` is ink area, made over written.
     """
-    sizes = [np.mean([measures(sample.ink >= 128)[1] for sample in side]) for side in (written, made)]
+    sizes = [
+        np.mean([np.hypot(*measures(sample.ink >= 128)[:2]) for sample in side]) for side in (written, made)
+    ]
     pairs = [(centred(a), centred(b, float(sizes[0] / sizes[1]))) for a, b in zip(written, made, strict=True)]
     both, either, own, theirs = np.array(
         [[(a & b).sum(), (a | b).sum(), a.sum(), b.sum()] for a, b in pairs]

@@ -7,8 +7,9 @@ edge and leaves the area inside it as it was. Points are complex numbers, x + yj
 from math import sqrt
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from foundry.kernels import repeatable
 
 Points = NDArray[np.complex128]
 Places = NDArray[np.float64]  # along a spline: span i runs from i to i + 1
@@ -23,10 +24,8 @@ ROUNDS = 8  # of splitting the spans that stray
 LOOP = 5  # spans in the longest loop that is eased away rather than fitted again
 CHORDS = 6  # that stand for a span when looking for crossings
 
-compiled = njit(cache=True, nogil=True, fastmath={"nsz", "nnan", "arcp"}, error_model="numpy")
 
-
-@compiled
+@repeatable
 def _samples(corners: Points) -> Points:
     """Evenly spaced points on a polygon whose last corner repeats its first."""
     length = 0.0
@@ -45,7 +44,7 @@ def _samples(corners: Points) -> Points:
     return samples
 
 
-@compiled
+@repeatable
 def _blurred(samples: Points, passes: int) -> Points:
     result = samples.copy()
     for _ in range(passes):
@@ -57,7 +56,7 @@ def _blurred(samples: Points, passes: int) -> Points:
     return result
 
 
-@compiled
+@repeatable
 def _smoothed(samples: Points, tolerance: float) -> Points:
     """Without the edge's fine ripple. Putting back what a blur takes off bends keeps dots and joins whole."""
     passes = min(int(BLUR * tolerance), len(samples) ** 2 // 200)
@@ -69,22 +68,22 @@ def _smoothed(samples: Points, tolerance: float) -> Points:
     return once
 
 
-@compiled
+@repeatable
 def _norm(point: complex) -> float:
     return point.real * point.real + point.imag * point.imag
 
 
-@compiled
+@repeatable
 def _cross(a: complex, b: complex) -> float:
     return a.real * b.imag - a.imag * b.real
 
 
-@compiled
+@repeatable
 def _at(before: complex, control: complex, after: complex, t: float) -> complex:
     return control + (before - control) * (0.5 * (1 - t) * (1 - t)) + (after - control) * (0.5 * t * t)
 
 
-@compiled
+@repeatable
 def _first_places(samples: Points, tolerance: float) -> tuple[Places, int]:
     """Each sample's place, and the number of spans: short ones in bends, long ones elsewhere."""
     count = len(samples)
@@ -101,7 +100,7 @@ def _first_places(samples: Points, tolerance: float) -> tuple[Places, int]:
     return places, spans
 
 
-@compiled
+@repeatable
 def _solve(samples: Points, places: Places, spans: int) -> Points:
     """The control points nearest the samples, by Gauss-Seidel sweeps over the normal equations."""
     own, next_, second = np.zeros(spans), np.zeros(spans), np.zeros(spans)
@@ -130,7 +129,7 @@ def _solve(samples: Points, places: Places, spans: int) -> Points:
     return controls
 
 
-@compiled
+@repeatable
 def _project(samples: Points, places: Places, controls: Points) -> Places:
     """Slide `places` towards the feet of the samples. Gives each span's worst squared miss."""
     spans = len(controls)
@@ -150,7 +149,7 @@ def _project(samples: Points, places: Places, controls: Points) -> Places:
     return misses
 
 
-@compiled
+@repeatable
 def _fit(samples: Points, tolerance: float) -> Points:
     """Control points of a spline that passes within about `tolerance` of every sample."""
     places, spans = _first_places(samples, tolerance)
@@ -172,7 +171,7 @@ def _fit(samples: Points, tolerance: float) -> Points:
     return controls
 
 
-@compiled
+@repeatable
 def _unhook(controls: Points) -> None:
     """Two points close together make a corner; lay them along the curve, or they make a barb."""
     count = len(controls)
@@ -188,7 +187,7 @@ def _unhook(controls: Points) -> None:
             controls[i - 1], controls[i] = middle - half, middle + half
 
 
-@compiled
+@repeatable
 def _untangle(points: Points, bounds: Indices, crossing: NDArray[np.bool_]) -> bool:
     """Ease `points` where a sharp tip has curled into a loop, and tell whether there was one.
 
@@ -230,12 +229,12 @@ def _untangle(points: Points, bounds: Indices, crossing: NDArray[np.bool_]) -> b
     return eased
 
 
-@compiled
+@repeatable
 def _rounded(point: complex) -> complex:
     return complex(np.rint(point.real), np.rint(point.imag))
 
 
-@compiled
+@repeatable
 def _meet(one: Points, other: Points) -> bool:
     for i in range(CHORDS):
         a, b = one[i], one[i + 1]
@@ -247,7 +246,7 @@ def _meet(one: Points, other: Points) -> bool:
     return False
 
 
-@compiled
+@repeatable
 def splines(corners: Points, ranges: Indices, tolerance: float, grid: float) -> tuple[Points, Indices]:
     """A spline for each polygon `corners[start:end]`, in whole numbers of 1 / `grid` pixels.
 

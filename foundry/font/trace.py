@@ -1,6 +1,6 @@
 """Ink to outlines, on every core."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -23,15 +23,13 @@ GUTTER = 10  # font units kept clear inside each side of the em square, or of th
 
 def trace(
     glyphs: Sequence[Glyph],
-    advance: Callable[[float], None] | None = None,
     pen: Pen | None = None,
     weight: float = 1.0,
 ) -> list[Outline]:
     """An outline for each glyph, in order. Each depends on its own glyph alone, so it can be cached.
 
-    `advance` is told the finished share, 0 to 1, on the caller's thread. Given the hand's `pen`, this
-    applies `weight` itself; `build_font` does the same for signs. Ink that would pass the em square is
-    moved or narrowed into it, so hanzi never overlap.
+    Given the hand's `pen`, this applies `weight` itself; `build_font` does the same for signs. Ink that
+    would pass the em square is moved or narrowed into it, so hanzi never overlap.
     """
     grid = UNITS / EM
     corner = complex(UNITS, EM_TOP + EM_BOTTOM) / 2 - (1 + 1j) * grid * SIDE / 2
@@ -45,7 +43,7 @@ def trace(
             for glyph, shape in zip(batch, traced, strict=True)
         ]
 
-    return in_batches(trace_batch, glyphs, advance, BATCH)
+    return in_batches(trace_batch, glyphs, size=BATCH)
 
 
 def trace_signs(signs: Sequence[Sign]) -> list[Outline]:

@@ -1,7 +1,7 @@
 """Makes one glyph: plans it, inks it, checks it, and tries another way if it fails."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from foundry.glyphs.check import faults_of
 from foundry.glyphs.glyph import EXTENT, Glyph
-from foundry.glyphs.plan import LONGEST_RUN, Piece, Planner
+from foundry.glyphs.lay import Guide, Layout, guide_of, lay
+from foundry.glyphs.plan import LONGEST_RUN, SIMPLE, Piece, Planner
 from foundry.glyphs.render import rendered
 from foundry.glyphs.stock import Stock
-from foundry.glyphs.warp import carried
 from foundry.sample import SIDE
 from foundry.strokes.discs import ink_of
 from foundry.strokes.level import settled
@@ -20,19 +20,13 @@ from foundry.strokes.lines import Floats, nearest
 from foundry.style.learn import Skeletons
 from models.renderer import Renderer
 
-# Shares of a donor's own departure from the average hand that come along with it. More is livelier, and
-# less fits its new neighbours better.
-KEEP_PLACE = 0.15
-KEEP_SHAPE = 0.9
-KEEP_SHAPE_UNNAMED = 0.3  # strokes from another part must take on the new one's proportions
-UNNAMED_ASTRAY = 11.0  # pixels by which any point of theirs may miss the prediction
-# A simple character has little but its proportions to tell it from a twin (己已巳, 土士), and a
-# prediction blurs them. Up to this many strokes it keeps the reference's, and is held to them as if unnamed.
-SIMPLE = 5
+UNNAMED_ASTRAY = 11.0  # pixels by which any point of a stroke from another part may miss the prediction
 TRIES = 3  # with the writer's ink, before the renderer takes over the piece at fault
 GIVE_UP = 2.0  # the fault at which tidy ink from the renderer is the lesser evil
 SPECK = 34  # pixels; a smaller blob that holds no stroke is a crumb
 VARIATION = 0.035  # of a variant's slant and proportions
+
+LARGEST_GAIN = 0.14  # as a log
 
 Origin = Literal["written", "assembled", "drawn"]
 
@@ -47,18 +41,17 @@ class Made:
     confidence: float
 
 
-class Gains(NamedTuple):
-    """Multipliers of a made glyph's size and of its pen's width."""
-
-    size: float = 1.0
-    pen: float = 1.0
-
-
 @dataclass(frozen=True)
 class Attempt:
     pieces: list[Piece]
+    layout: Layout
     ink: NDArray[np.uint8]
     faults: Floats  # the worst of each piece
+
+
+def traits(strokes: int) -> Floats:
+    """What the logs of a glyph's gains are a linear function of."""
+    return np.array([1, np.log(max(strokes, SIMPLE) / 10)])
 
 
 def as_proportioned(reference: Floats, predicted: Floats) -> Floats:
@@ -87,70 +80,80 @@ def without_crumbs(ink: NDArray[np.uint8], skeleton: Floats) -> NDArray[np.uint8
 
 @dataclass(frozen=True)
 class Assembler:
-    """Without a planner, the renderer inks everything, as in the paper."""
+    """Without a planner, the renderer inks everything, as in the paper.
+
+    `gains`, (2, 3), take `traits` to the logs of multipliers of a glyph's width, height and pen.
+    `spacing` is `seams.spacing_of` the hand.
+    """
 
     stock: Stock
     skeletons: Skeletons
     renderer: Renderer
     planner: Planner | None
-    gains: Gains = field(default_factory=Gains)
+    gains: Floats = field(default_factory=lambda: np.zeros((2, 3)))
+    spacing: Floats | None = None
 
-    def attempt(self, character: int, predicted: Floats, pieces: list[Piece]) -> Attempt:
-        stock, radii = self.stock, self.gains.pen * self.stock.pen.radii(predicted)
-        radius = float(radii.mean())
-        placed, piece_of = predicted.copy(), np.zeros(len(predicted), np.intp)
-        inked = [np.zeros((0, 3), np.float32)]
-        for at, piece in enumerate(pieces):
-            strokes, rows = list(piece.strokes), list(piece.rows)
-            piece_of[strokes] = at
-            if rows:
-                keep = KEEP_SHAPE if piece.named else KEEP_SHAPE_UNNAMED
-                pen = float(radii[strokes].sum() / stock.radii[rows].sum())
-                fitted, expected, target = (
-                    x.reshape(-1, 2) for x in (stock.fitted[rows], stock.expected[rows], predicted[strokes])
-                )
-                discs, moved = carried(
-                    stock.discs(piece.rows), fitted, expected, target, stock.axes, pen, KEEP_PLACE, keep
-                )
-                placed[strokes] = moved.reshape(len(rows), -1, 2)
-                inked.append(discs)
+    def guide(self, character: int, form: int = 0) -> Guide:
+        table = self.skeletons.table
+        reference, predicted = (x[table.rows(character)] for x in (table.reference, self.skeletons.strokes))
+        reference = reference * np.float32(EXTENT)
+        if self.planner and len(predicted) <= SIMPLE:
+            predicted = as_proportioned(reference, predicted)  # a prediction blurs what tells twins apart
+        if form:
+            change = np.random.default_rng([table.codes[character], form]).normal(0, VARIATION, (2, 2))
+            predicted = predicted @ (np.eye(2) + change).astype(np.float32)
+        gains = np.exp(
+            (traits(len(predicted)) @ self.gains).clip(-LARGEST_GAIN, LARGEST_GAIN), dtype=np.float32
+        )
+        radii = gains[2] * self.stock.pen.radii(predicted)
+        return guide_of(reference, predicted * gains[:2], radii)
 
-        discs, points = np.concatenate(inked), placed.reshape(-1, 2).T.copy()
-        scale, shift = settled(points.min(1) - radius, points.max(1) + radius, np.zeros(2), self.gains.size)
-        shift = shift.astype(np.float32)
-        discs[:, :2], placed = discs[:, :2] * scale + shift, placed * scale + shift
-        ink = ink_of(discs)
+    def plan(
+        self, character: int, banned: set[tuple[int, int]], longest_run: int = LONGEST_RUN
+    ) -> list[Piece]:
+        count = self.skeletons.table.counts[character]
+        if self.planner is None:
+            return [Piece(tuple(range(count)), (), 0)]
+        pieces = self.planner.plan(character, banned, longest_run)
+        return [replace(piece, named=False) for piece in pieces] if count <= SIMPLE else pieces
+
+    def attempt(self, guide: Guide, pieces: list[Piece]) -> Attempt:
+        layout, radius = lay(pieces, guide, self.stock, self.spacing), float(guide.radii.mean())
+        points = layout.placed.reshape(-1, 2).T.copy()
+        scale, shift = settled(points.min(1) - radius, points.max(1) + radius, np.zeros(2), 1.0)
+        shift, discs = shift.astype(np.float32), layout.discs
         if drawn := [stroke for piece in pieces if not piece.rows for stroke in piece.strokes]:
+            discs = discs[~np.isin(layout.owners, drawn)]
+        placed, predicted = layout.placed * scale + shift, guide.predicted * scale + shift
+        ink = ink_of(discs * np.array([scale, scale, 1], np.float32) + np.append(shift, np.float32(0)))
+        if drawn:
             ink |= rendered(self.renderer, placed[drawn], radius)
         ink = without_crumbs(ink, placed)
-        reference = self.skeletons.table.reference[self.skeletons.table.rows(character)] * np.float32(EXTENT)
-        worst = faults_of(ink, placed, predicted * scale + shift, reference, piece_of, radius).worst()
+        worst = faults_of(ink, placed, predicted, guide.reference, layout.pieces, radius).worst()
         # Strokes from another part must have come out in the predicted proportions: 未 is not 末.
-        unnamed = [stroke for piece in pieces if not piece.named for stroke in piece.strokes]
-        misses = (placed - predicted * scale - shift)[unnamed]
-        worst[unnamed] = np.maximum(worst[unnamed], np.sqrt(np.hypot(*misses.T).max(0) / UNNAMED_ASTRAY))
-        return Attempt(pieces, ink, np.array([worst[list(piece.strokes)].max() for piece in pieces]))
+        if unnamed := [stroke for piece in pieces if not piece.named for stroke in piece.strokes]:
+            misses = np.hypot(*(placed - predicted)[unnamed].T).max(0)
+            worst[unnamed] = np.maximum(worst[unnamed], np.sqrt(misses / UNNAMED_ASTRAY))
+        faults = np.zeros(len(pieces), np.float32)
+        np.maximum.at(faults, layout.pieces, worst)
+        return Attempt(pieces, layout, ink, faults)
 
-    def best_attempt(self, character: int, predicted: Floats, banned: set[tuple[int, int]]) -> Attempt:
-        if self.planner is None:
-            return self.attempt(character, predicted, [Piece(tuple(range(len(predicted))), (), 0)])
+    def best_attempt(self, character: int, guide: Guide, banned: set[tuple[int, int]]) -> Attempt:
         attempts, banned = [], set(banned)
-        for tried in range(TRIES):
-            pieces = self.planner.plan(character, banned, LONGEST_RUN if tried < TRIES - 1 else 1)
-            if len(predicted) <= SIMPLE:
-                pieces = [replace(piece, named=False) for piece in pieces]
-            attempts.append(last := self.attempt(character, predicted, pieces))
+        for tried in range(TRIES if self.planner else 1):
+            pieces = self.plan(character, banned, LONGEST_RUN if tried < TRIES - 1 else 1)
+            attempts.append(last := self.attempt(guide, pieces))
             if last.faults.max() <= 1:
                 break
             culprit = last.pieces[last.faults.argmax()]
             banned.update(zip(culprit.strokes, culprit.rows, strict=False))
         best = min(attempts, key=lambda attempt: attempt.faults.max())
-        if best.faults.max() > GIVE_UP:
+        if self.planner and best.faults.max() > GIVE_UP:
             pieces = [
                 p if fault <= GIVE_UP else Piece(p.strokes, (), p.cost)
                 for p, fault in zip(best.pieces, best.faults, strict=True)
             ]
-            tidy = self.attempt(character, predicted, pieces)
+            tidy = self.attempt(guide, pieces)
             return tidy if tidy.faults.max() < best.faults.max() / GIVE_UP else best
         return best
 
@@ -159,18 +162,12 @@ class Assembler:
         table, made = self.skeletons.table, []
         banned: set[tuple[int, int]] = set()
         for form in forms:
-            predicted = self.skeletons.strokes[table.rows(character)]
-            if self.planner and len(predicted) <= SIMPLE:
-                predicted = as_proportioned(table.reference[table.rows(character)], predicted)
-            if form:
-                change = np.random.default_rng([table.codes[character], form]).normal(0, VARIATION, (2, 2))
-                predicted = predicted @ (np.eye(2) + change).astype(np.float32)
-            best = self.best_attempt(character, predicted, banned)
+            best = self.best_attempt(character, self.guide(character, form), banned)
             lent = [piece for piece in best.pieces if piece.rows]
             if lent:
                 cheapest = min(lent, key=lambda piece: piece.cost / len(piece.strokes))
                 banned.update(zip(cheapest.strokes, cheapest.rows, strict=True))
-            cost = sum(piece.cost for piece in best.pieces) / len(predicted)
+            cost = sum(piece.cost for piece in best.pieces) / table.counts[character]
             made.append(
                 Made(
                     Glyph.of(table.text[character], best.ink.view(np.bool_), form),

@@ -1,12 +1,13 @@
 """Checks a made glyph against its reference character."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from foundry.kernels import compiled
 from foundry.sample import SIDE
-from foundry.strokes.lines import Floats, compiled, nearest
+from foundry.strokes.lines import Floats, nearest
 
 # Each fault is measured so that 1 is the most that passes. Lengths are in glyph pixels.
 BARE = 0.55  # share of a stroke that may lack ink
@@ -18,8 +19,7 @@ TOUCHING = 7.0  # strokes whose reference centre lines come this near must stay 
 DRIFT = 11.0  # the paper that may then open between them
 
 
-@dataclass(frozen=True)
-class Faults:
+class Faults(NamedTuple):
     """(S,) each: how badly a stroke is missing, misplaced, burdened with foreign ink, hit, or adrift."""
 
     missing: Floats
@@ -29,16 +29,19 @@ class Faults:
     drift: Floats
 
     def worst(self) -> Floats:
-        return np.max([self.missing, self.astray, self.foreign, self.collision, self.drift], 0)
+        return np.max(self, 0)
 
 
 @compiled
 def finer(skeleton: Floats) -> Floats:
     """(S * K, 2): the points of each stroke, and those halfway between them."""
-    points = np.empty((len(skeleton), 2 * skeleton.shape[1] - 1, 2), np.float32)
-    points[:, ::2] = skeleton
-    points[:, 1::2] = (skeleton[:, 1:] + skeleton[:, :-1]) / np.float32(2)
-    return points.reshape(-1, 2)
+    each = 2 * skeleton.shape[1] - 1
+    points = np.zeros((len(skeleton) * each, 2), np.float32)
+    for k in range(len(points)):
+        a, place = k // each, k % each
+        for side in range(2):
+            points[k, side] = (skeleton[a, place // 2, side] + skeleton[a, (place + 1) // 2, side]) / 2
+    return points
 
 
 @compiled
@@ -75,6 +78,7 @@ def between_pieces(
     return collision, drift
 
 
+@compiled
 def faults_of(
     ink: NDArray[np.uint8],
     placed: Floats,
@@ -87,17 +91,34 @@ def faults_of(
 
     The three skeletons are (S, POINTS, 2), in the pixels of the (SIDE, SIDE) ink.
     """
-    columns, rows = (placed + 0.5).astype(int).clip(2, SIDE - 3).transpose(2, 0, 1)[..., None]
-    inked = ink[rows + np.array([0, 0, 0, -2, 2]), columns + np.array([0, -2, 2, 0, 0])].any(2)
-    spots = np.float32(4) * np.argwhere(ink[::4, ::4])[:, ::-1].astype(np.float32)
-    gaps = nearest(spots, placed)[0]
-    piece = pieces[gaps.argmin(1)]
-    far = np.bincount(piece, gaps.min(1) > FAR + radius, len(placed)) / (
-        np.bincount(piece, minlength=len(placed)) + 10
-    )
-    return Faults(
-        (1 - inked.mean(1, dtype=np.float32)) / BARE,
-        np.hypot(*(placed - predicted).T).mean(0) / ASTRAY,
-        far[pieces].astype(np.float32) / FOREIGN,
-        *between_pieces(reference, placed, pieces, radius),
-    )
+    count, each = placed.shape[:2]
+    bare, astray = np.zeros(count, np.float32), np.zeros(count, np.float32)
+    for a in range(count):
+        for k in range(each):
+            x, y = placed[a, k, 0], placed[a, k, 1]
+            column, row = min(max(int(x + 0.5), 2), SIDE - 3), min(max(int(y + 0.5), 2), SIDE - 3)
+            inked = max(
+                ink[row, column],
+                ink[row - 2, column],
+                ink[row + 2, column],
+                ink[row, column - 2],
+                ink[row, column + 2],
+            )
+            bare[a] += (inked == 0) / each / BARE
+            astray[a] += np.hypot(x - predicted[a, k, 0], y - predicted[a, k, 1]) / each / ASTRAY
+    spots, found = np.zeros(((SIDE // 4) ** 2, 2), np.float32), 0
+    for row in range(0, SIDE, 4):
+        for column in range(0, SIDE, 4):
+            spots[found, 0], spots[found, 1] = column, row
+            found += ink[row, column] > 0
+    gaps, tally = nearest(spots[:found], placed)[0], np.zeros((count, 2), np.float32)
+    for k in range(found):
+        owner = 0
+        for a in range(count):
+            owner = a if gaps[k, a] < gaps[k, owner] else owner
+        tally[pieces[owner], int(gaps[k, owner] > FAR + radius)] += 1
+    foreign = np.zeros(count, np.float32)
+    for a in range(count):
+        foreign[a] = tally[pieces[a], 1] / (tally[pieces[a], 0] + tally[pieces[a], 1] + 10) / FOREIGN
+    collision, drift = between_pieces(reference, placed, pieces, radius)
+    return Faults(bare, astray, foreign, collision, drift)

@@ -4,22 +4,37 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from foundry.strokes.lines import Floats, lengths, nearest
+from foundry.kernels import compiled
+from foundry.strokes.lines import Floats, nearest
 from foundry.strokes.ownership import Donor
 
 NEIGHBOURHOOD = 20.0  # pixels around a stroke in which others crowd it
 
 
+@compiled
 def pen_terms(skeleton: Floats) -> Floats:
     """(S, 6): what the log of each stroke's radius is a linear function of."""
-    length, count = lengths(skeleton), len(skeleton)
-    gaps = nearest(skeleton[:, 1::2].reshape(-1, 2), skeleton)[0].reshape(count, -1, count)
-    gaps[np.arange(count), :, np.arange(count)] = np.inf
-    crowding = np.exp(-np.square(gaps / np.float32(NEIGHBOURHOOD))).sum(2).mean(1)
-    overall = crowding @ length / (length.sum() + 1)
-    terms = np.ones((count, 6), np.float32)
-    terms[:, 1], terms[:, 2] = crowding, np.log(length / 70 + 0.2)
-    terms[:, 3:] = np.log(length.sum() / 800 + 0.1), overall, (overall * length.sum() / 1500) ** 2
+    count, each = skeleton.shape[:2]
+    gaps, terms = nearest(skeleton.reshape(-1, 2), skeleton)[0], np.zeros((count, 6), np.float32)
+    total = crowded = 0.0
+    for a in range(count):
+        length = 0.0
+        for k in range(1, each):
+            length += np.hypot(
+                skeleton[a, k, 0] - skeleton[a, k - 1, 0], skeleton[a, k, 1] - skeleton[a, k - 1, 1]
+            )
+            for b in range(count if k % 2 else 0):
+                terms[a, 1] += (
+                    (a != b) * np.exp(-((gaps[a * each + k, b] / NEIGHBOURHOOD) ** 2)) / (each // 2)
+                )
+        terms[a, 2], total, crowded = (
+            np.log(length / 70 + 0.2),
+            total + length,
+            crowded + terms[a, 1] * length,
+        )
+    for a in range(count):
+        terms[a, 0], terms[a, 3] = 1, np.log(total / 800 + 0.1)
+        terms[a, 4], terms[a, 5] = crowded / (total + 1), (crowded / 1500) ** 2
     return terms
 
 

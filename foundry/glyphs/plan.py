@@ -5,29 +5,26 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
+from foundry.glyphs.likeness import Offers, best_offers, likeness
 from foundry.glyphs.stock import Stock
 from foundry.reference.parts import Part, parts
-from foundry.strokes.lines import Floats
 from foundry.style.learn import Skeletons
 from foundry.style.table import Rows
 
 # Costs are for each stroke, like `Stock.flaws`, but for SEAM, which is for each piece.
 SEAM = 0.9  # higher keeps larger parts whole, flaws and all
-STRETCH = 1.0  # for the square of the log of a part's change of size
-UNLIKE = 0.16  # for shapes that differ in the reference
-UNEXPECTED = 0.25  # for ink that differs from the predicted shape
 UNNAMED = 0.1  # for strokes that only look like the wanted ones
-LEFT_OVER = 0.8  # what a stroke outside any part is expected to cost
-RENDERED = 1.2  # what a stroke from the rendering network costs
-CHANCE = 0.06  # of noise, which spreads the work among good donors
-CHOICES = 4  # donors kept for each place
-MARKS = [0, 4, 7, 11]  # the points of a stroke that stand for its place
-OTHER_TURN = 0.95  # radians between the directions of two strokes that make them different kinds
+LEFT_OVER = 0.9  # what a stroke outside any part is expected to cost
+SURE = 0.15  # a part that costs less is taken whole, without a look at its own parts
+RENDERED = 1.6  # what a stroke from the rendering network costs
+# Noise spreads the work among good donors. It grows with the square of the hand's usual departure, in pixels,
+# as the costs themselves do.
+CHANCE = 0.002
+# A simple character shows every flaw, and has little but its proportions to tell it from a twin (己已巳).
+SIMPLE = 5  # strokes at most
+CARE_SIMPLE, CARE_UNNAMED = 6.0, 3.0  # times that flaws count there, and among the many unnamed offers
 LONGEST_RUN = 4  # of strokes that are matched by shape alone
-
-Choices = tuple[Rows, Rows, Floats]  # (D, n) offered rows; the best few of them, in order; their costs
 
 
 @dataclass(frozen=True)
@@ -45,60 +42,18 @@ def kin(name: str) -> str:
     return name.partition(".")[0]
 
 
-def same_turns(wanted: Floats, offered: Floats) -> NDArray[np.bool_]:
-    """Whether each of (D, n, POINTS, 2) runs turns where the (n, POINTS, 2) wanted one does: 刀 is not 乃."""
-    ours, theirs = (np.diff(strokes @ [1, 1j]) for strokes in (wanted, offered))
-    angles = np.abs(np.angle(ours[..., None] * theirs[..., None, :].conj()))
-    steps = np.arange(angles.shape[-1])
-    angles[..., np.abs(steps[:, None] - steps) > 1] = np.pi  # a corner may come one step sooner or later
-    return np.maximum(angles.min(-1), angles.min(-2)).max((1, 2)) < OTHER_TURN
-
-
-def proportions(strokes: Floats, isotropy: float, flat: float) -> tuple[Floats, Floats]:
-    """(O, n, POINTS, 2) parts as (O, 2, n, POINTS) shapes of unit spread, and their (O, 2) spreads."""
-    points = strokes.transpose(0, 3, 1, 2).reshape(len(strokes), 2, -1)
-    points = points - points.mean(2, keepdims=True)
-    spread = np.sqrt(np.square(points).mean(2, keepdims=True))
-    spread += isotropy * (spread.mean(1, keepdims=True) - spread) + flat
-    return (points / spread).reshape(len(strokes), 2, strokes.shape[1], -1), spread[..., 0]
-
-
-def likeness(reference: Floats, own: Floats) -> Floats:
-    """(O, K) keys of (O, n, POINTS, 2) parts, whose squared distance is the cost of a swap.
-
-    `own` is the part in this hand: as it was written, or as it is predicted.
-    """
-    shape, (own_shape, size) = proportions(reference, 0.5, 0.01)[0], proportions(own, 0, 5)
-    runs = np.diff(shape)
-    runs /= np.hypot(runs[:, :1], runs[:, 1:]) + np.float32(1e-6)
-    runs[..., -1] *= 1.6  # a hook or none makes another character
-    keys = np.concatenate(
-        [UNLIKE**0.5 * shape[..., MARKS], UNLIKE**0.5 * runs, UNEXPECTED**0.5 * own_shape[..., MARKS]], -1
-    )
-    return np.hstack([keys.reshape(len(keys), -1) / reference.shape[1] ** 0.5, STRETCH**0.5 * np.log(size)])
-
-
-@dataclass(frozen=True)
-class Offers:
-    """Like sets of the stock's strokes: (D, n) rows, their `likeness` keys, flaws and characters' codes."""
-
-    rows: Rows
-    keys: Floats
-    flaws: Floats
-    codes: Rows
-
-
 class Planner:
     def __init__(self, stock: Stock, skeletons: Skeletons, seed: int) -> None:
         self.stock, self.skeletons, self.seed = stock, skeletons, seed
+        self.chance = CHANCE * stock.usual_departure**2
         self.runs = [self.offers(self.runs_of(count)) for count in range(1, LONGEST_RUN + 1)]
-        self.run_choices = lru_cache(maxsize=256)(self._run_choices)
+        self.parts = {name: self.offers(part.strokes) for name, part in stock.table.parts.items()}
+        self.choices = lru_cache(maxsize=512)(self._choices)
         self.kin_of = {
             tuple(rows): kin(name)
             for name, part in stock.table.parts.items()
             for rows in part.strokes.tolist()
         }
-        self.part_choices = lru_cache(maxsize=None)(self._part_choices)
 
     def runs_of(self, count: int) -> Rows:
         character = self.stock.table.character
@@ -106,69 +61,57 @@ class Planner:
         return firsts[:, None] + np.arange(count)
 
     def offers(self, rows: Rows) -> Offers:
-        table = self.stock.table
-        keys = likeness(table.reference[rows], self.stock.fitted[rows])
-        return Offers(
-            rows,
-            keys,
-            self.stock.flaws(rows) + np.square(keys).sum(1),
+        table, rows = self.stock.table, np.ascontiguousarray(rows)
+        keys, codes = (
+            likeness(table.reference, self.stock.fitted, rows),
             table.codes[table.character[rows[:, 0]]],
         )
+        return Offers(rows, keys, self.stock.flaws(rows), codes, table.reference)
 
-    def rank(self, wanted: Rows, offers: Offers) -> tuple[Rows, Floats]:
-        """For (O, n) rows of the skeletons, the best offers and their costs, (O, CHOICES) each.
-
-        A character never lends to itself: its variants are to differ from it.
-        """
-        table = self.skeletons.table
-        keys = likeness(table.reference[wanted], self.skeletons.strokes[wanted])
-        costs = np.square(keys).sum(1)[:, None] - 2 * keys @ offers.keys.T + offers.flaws
-        costs[table.codes[table.character[wanted[:, :1]]] == offers.codes] = np.inf
-        luck = np.random.default_rng([self.seed, *wanted[0]]).standard_exponential(costs.shape, np.float32)
-        drawn = costs + CHANCE * np.log(luck + 1e-9)
-        best = np.argpartition(drawn, min(CHOICES, drawn.shape[1]) - 1, 1)[:, :CHOICES]
-        best = np.take_along_axis(best, np.take_along_axis(drawn, best, 1).argsort(1), 1)
-        return best, np.take_along_axis(costs, best, 1)
-
-    def _part_choices(self, name: str) -> dict[int, Choices]:
-        """For every place where the part occurs, by the row of its first stroke."""
-        if (theirs := self.stock.table.parts.get(name)) is None:
-            return {}
-        ours = self.skeletons.table.parts[name].strokes
-        ranked = zip(ours[:, 0].tolist(), *self.rank(ours, self.offers(theirs.strokes)), strict=True)
-        return {first: (theirs.strokes, best, costs) for first, best, costs in ranked}
-
-    def _run_choices(self, first: int, count: int) -> Choices:
-        best, costs = self.rank(first + np.arange(count)[None], self.runs[count - 1])
-        rows = self.runs[count - 1].rows
-        alike = same_turns(
-            self.skeletons.table.reference[first : first + count], self.stock.table.reference[rows[best[0]]]
+    def _choices(self, character: int, strokes: tuple[int, ...], name: str) -> list[Piece]:
+        """The best few pieces for these strokes: of the part of this `name`, or else any that look alike."""
+        table, offers = self.skeletons.table, self.parts[name] if name else self.runs[len(strokes) - 1]
+        wanted, code = table.starts[character] + np.array([strokes]), table.codes[character]
+        seed = hash((self.seed, int(code), *strokes)) % 2**32
+        care = CARE_SIMPLE if table.counts[character] <= SIMPLE else 1.0 if name else CARE_UNNAMED
+        best, costs = best_offers(
+            table.reference,
+            self.skeletons.strokes,
+            wanted,
+            code,
+            offers,
+            bool(name),
+            care,
+            self.chance / care,
+            seed,
         )
-        return rows, best[0, alike], costs[0, alike] + UNNAMED
+        return [
+            Piece(strokes, tuple(rows), (cost + UNNAMED * (not name)) * len(strokes) + SEAM, bool(name))
+            for rows, cost in zip(offers.rows[best[best >= 0]].tolist(), costs.tolist(), strict=False)
+        ]
 
     def plan(
         self, character: int, banned: Container[tuple[int, int]], longest_run: int = LONGEST_RUN
     ) -> list[Piece]:
         """The cheapest pieces that cover a character, and pair none of its strokes with a `banned` row."""
-        start = int(self.skeletons.table.starts[character])
 
-        def first_allowed(strokes: tuple[int, ...], choices: Choices, named: bool) -> list[Piece]:
-            for at, cost in zip(choices[1].tolist(), choices[2].tolist(), strict=True):
-                rows = tuple(choices[0][at].tolist())
-                if not any(pair in banned for pair in zip(strokes, rows, strict=True)):
-                    return [Piece(strokes, rows, cost * len(strokes) + SEAM, named)]
+        def first_allowed(strokes: tuple[int, ...], name: str = "") -> list[Piece]:
+            for piece in self.choices(character, strokes, name):
+                if not any(pair in banned for pair in zip(strokes, piece.rows, strict=True)):
+                    return [piece]
             return []
 
-        def cover(part: Part) -> tuple[float, list[Piece]]:
-            pieces = [piece for child in part.children for piece in cover(child)[1]]
+        def cover(part: Part) -> list[Piece]:
+            whole = first_allowed(part.strokes, part.name) if part.name in self.parts else []
+            if whole and whole[0].cost < SEAM + SURE * len(part.strokes):
+                return whole
+            pieces = [piece for child in part.children for piece in cover(child)]
             left = len(part.strokes) - sum(len(piece.strokes) for piece in pieces)
             split = sum(piece.cost for piece in pieces) + left * LEFT_OVER + (SEAM if left else 0)
-            choices = self.part_choices(part.name).get(start + part.strokes[0])
-            whole = first_allowed(part.strokes, choices, True) if choices else []
-            return (whole[0].cost, whole) if whole and whole[0].cost < split else (split, pieces)
+            return whole if whole and whole[0].cost < split else pieces
 
         root = parts(self.skeletons.table.text[character])
-        pieces = cover(root)[1]
+        pieces = cover(root)
         left = sorted(set(root.strokes).difference(*(piece.strokes for piece in pieces)))
         wholes = {part.strokes: kin(part.name) for part in root.walk()}
         best: list[list[Piece]] = [[]]  # best[k] covers the first k strokes that are left
@@ -176,8 +119,7 @@ class Planner:
             ways = [[*best[-1], Piece((last,), (), RENDERED + SEAM)]]
             for count in range(1, min(end, longest_run) + 1):
                 if left[end - count] == last - count + 1:
-                    choices = self.run_choices(start + last - count + 1, count)
-                    for piece in first_allowed(tuple(left[end - count : end]), choices, False):
+                    for piece in first_allowed(tuple(left[end - count : end])):
                         # A whole part that merely looks like another is its twin, as 己 is to 已.
                         if count == 1 or wholes.get(piece.strokes, "") in ("", self.kin_of.get(piece.rows)):
                             ways.append([*best[end - count], piece])

@@ -18,6 +18,7 @@ LESSON = Lesson(steps=60, batch=8, rate=2e-3)
 EXAMPLES = 96  # of the best-fitted samples, to fine-tune on
 UNIT = 3.0  # pixels in one unit of the distances that the network sees
 REACH = 12  # pixels beyond a round pen's edge in which it may put ink
+GRID = 8  # the network sees only the strokes' surroundings, in squares of this many of its pixels
 CORE = 0.4  # share of the pen's radius that is always inked, so that no stroke can vanish
 
 
@@ -83,7 +84,13 @@ def fine_tune(
 @torch.no_grad()
 def rendered(renderer: Renderer, skeleton: Floats, radius: float) -> NDArray[np.bool_]:
     """(SIDE, SIDE) ink for strokes in glyph pixels."""
-    picture = torch.from_numpy(skeleton_picture(skeleton, radius, renderer.side))
-    logits = renderer(picture[None].to(next(renderer.parameters()).device))[0].cpu().numpy()
+    picture = skeleton_picture(skeleton, radius, renderer.side)
+    x, y, width, height = cv2.boundingRect((picture[0] > -REACH / UNIT).view(np.uint8))
+    near = np.s_[
+        y - y % GRID : y + height + -(y + height) % GRID, x - x % GRID : x + width + -(x + width) % GRID
+    ]
+    logits = np.full(picture.shape[1:], -9, np.float32)
+    seen = torch.from_numpy(picture[None, :, *near]).to(next(renderer.parameters()).device)
+    logits[near] = renderer(seen)[0].cpu().numpy()
     ink = cv2.resize(logits, (SIDE, SIDE), interpolation=cv2.INTER_LINEAR) > 0
     return ink | polylines(skeleton, 2 * CORE * radius)

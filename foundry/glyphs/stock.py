@@ -2,24 +2,42 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from foundry.glyphs.pen import PenLaw
+from foundry.glyphs.seams import gaps_of
+from foundry.glyphs.warp import Axes
 from foundry.strokes.batches import padded
 from foundry.strokes.lines import Floats, lengths
-from foundry.strokes.ownership import Donor
+from foundry.strokes.ownership import Donor, in_place
 from foundry.style.learn import Skeletons
 from foundry.style.table import Rows, Table
 
 # What each flaw of a lift costs, for each of its strokes. One more seam in a glyph costs `plan.SEAM`.
-UNSURE = 0.9  # its strokes may not be where they were found
+UNSURE = 0.6  # its strokes may not be where they were found
 SUSPECT = 3.0  # the whole sample fits badly: it may be miswritten, or crossed out
-DISPUTED = (
-    0.08  # for each pixel of ink that has to be cut free, or may be a neighbour's; shared among its strokes
-)
+# For each pixel of ink that has to be cut free, or may be a neighbour's; shared among the lift's strokes.
+# Sure strokes part cleanly, and to shun them would leave only the hand's tidiest writing.
+DISPUTED, DISPUTED_IF_UNSURE = 0.01, 0.1
 ODD = 0.6  # it is unlike what the rest of the hand says of that part
 USUAL_ODDNESS = 1.5  # times the hand's median: less than this is the liveliness of handwriting
+LIFTS = 4000  # kept in memory, at about 10 kB each
+
+
+class Lift(NamedTuple):
+    """Some strokes of a donor, ready to lend: its (K, 5) discs, the stroke of each, and the strokes' gaps.
+
+    `fitted` and `expected` are their (n * POINTS, 2) points, and `radius` the sum of their pens.
+    """
+
+    discs: Floats
+    owners: Rows
+    gaps: Floats
+    fitted: Floats
+    expected: Floats
+    radius: float
 
 
 class Stock:
@@ -46,7 +64,7 @@ class Stock:
                 sizes(departures - self.table.over_characters(departures.mean(1), self.length)[:, None])
             )
         )
-        self.discs = lru_cache(maxsize=None)(self._discs)
+        self.lift = lru_cache(maxsize=LIFTS)(self._lift)
         self.axes = axes_of(self.table.reference, self.fitted)
         self.pen = PenLaw(donors)
         self.radii = np.concatenate([self.pen.radii(d.skeleton) * self.pen.boldness(d) for d in donors])
@@ -54,9 +72,12 @@ class Stock:
     def donor_of(self, row: int) -> Donor:
         return self.donors[self.table.character[row]]
 
-    def _discs(self, rows: tuple[int, ...]) -> Floats:
-        first = self.table.starts[self.table.character[rows[0]]]
-        return self.donor_of(rows[0]).lifted(tuple(int(row - first) for row in rows))
+    def _lift(self, rows: tuple[int, ...]) -> Lift:
+        at, first = list(rows), self.table.starts[self.table.character[rows[0]]]
+        discs, owners = self.donor_of(rows[0]).lifted(tuple(int(row - first) for row in rows))
+        fitted, expected = self.fitted[at].reshape(-1, 2), self.expected[at].reshape(-1, 2)
+        gaps = gaps_of(in_place(discs), owners, len(rows))[0]
+        return Lift(discs, owners, gaps, fitted, expected, float(self.radii[at].sum()))
 
     def flaws(self, rows: Rows) -> Floats:
         """(D,): the cost, for each stroke, of using each of (D, n) sets of one donor's strokes."""
@@ -70,7 +91,7 @@ class Stock:
         return (
             UNSURE * np.square(1 - self.confidence[rows]).mean(1)
             + SUSPECT * (1 - self.soundness[donor]) ** 6
-            + DISPUTED * disputed
+            + (DISPUTED + DISPUTED_IF_UNSURE * (1 - self.confidence[rows]).mean(1)) * disputed
             + ODD * np.maximum(oddness - USUAL_ODDNESS, 0)
         ).astype(np.float32)
 
@@ -80,11 +101,10 @@ def sizes(moves: Floats) -> Floats:
     return np.hypot(moves[..., 0], moves[..., 1]).mean(-1)
 
 
-def axes_of(reference: Floats, fitted: Floats) -> Floats:
-    """(2, 2): as rows, the directions in which the hand draws its level and its upright strokes."""
+def axes_of(reference: Floats, fitted: Floats) -> Axes:
     should, does = (strokes[:, -1] - strokes[:, 0] for strokes in (reference, fitted))
     straight, axes = lengths(reference) < 1.08 * np.hypot(*should.T), np.eye(2, dtype=np.float32)
     for way, other in ((0, 1), (1, 0)):
         plain = straight & (np.abs(should[:, other]) < 0.2 * should[:, way]) & (does[:, way] > 30)
         axes[way, other] = np.median(np.append(does[plain, other] / does[plain, way], 0)).clip(-0.6, 0.6)
-    return axes
+    return Axes(axes, np.linalg.inv(axes))

@@ -4,50 +4,75 @@ Ink is stretched along the hand's own level and upright directions, each by itse
 prediction more closely, but it tilts and bends lines by the prediction's errors, and that shows.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from foundry.strokes.lines import Floats, compiled
+from foundry.kernels import compiled
+from foundry.strokes.lines import Floats
 
 STIFFNESS = 25.0  # square pixels of spread below which a flat part keeps its thickness
 REACH = 20.0  # pixels over which the spacing of a part's lines may change; less fits closer
 KNOTS = 12  # of the curve that spaces a part's lines unevenly
 
 
+class Axes(NamedTuple):
+    """(2, 2): as rows, the directions in which a hand draws its level and its upright strokes."""
+
+    rows: Floats
+    inverse: Floats
+
+
 @compiled
 def line_through(source: Floats, target: Floats) -> tuple[float, float]:
     """The slope and the offset that take `source` to `target`; the slope stays near 1 for a flat source."""
-    centred = source - source.mean()
-    slope = ((centred * target).mean() + STIFFNESS) / ((centred * centred).mean() + STIFFNESS)
-    return slope, target.mean() - slope * source.mean()
+    x = y = xx = xy = 0.0
+    for k in range(len(source)):
+        x, y = x + source[k] / len(source), y + target[k] / len(source)
+        xx, xy = xx + source[k] ** 2 / len(source), xy + source[k] * target[k] / len(source)
+    slope = (xy - x * y + STIFFNESS) / (xx - x * x + STIFFNESS)
+    return slope, y - slope * x
 
 
 @compiled
-def stretched(
-    points: Floats, fitted: Floats, expected: Floats, target: Floats, keep_place: float, keep_shape: float
-) -> Floats:
-    """`carried` along one direction: all four arrays are coordinates on it."""
-    lively = target + line_through(expected, target)[0] * (fitted - expected)
-    slope, offset = line_through(target, lively)
-    placed = slope * target + offset
-    goal = (target + keep_place * (placed - target) + keep_shape * (lively - placed)).astype(np.float32)
+def stretch(
+    ink: Floats, fitted: Floats, expected: Floats, target: Floats, keep_place: float, keep_shape: float
+) -> None:
+    """`carried` along one direction, on which all four arrays are coordinates. The first two move."""
+    goal, slope = np.zeros(len(target)), line_through(expected, target)[0]
+    for k in range(len(goal)):
+        goal[k] = target[k] + slope * (fitted[k] - expected[k])
+    slope, offset = line_through(target, goal)
+    for k in range(len(goal)):
+        placed = slope * target[k] + offset
+        goal[k] = target[k] + keep_place * (placed - target[k]) + keep_shape * (goal[k] - placed)
     slope, offset = line_through(fitted, goal)
-    left = goal - slope * fitted - offset
-    low, step = points.min(), (points.max() - points.min() + 1) / (KNOTS - 1)
-    bends = np.empty(KNOTS)
+    low = high = fitted[0]
+    for points in (ink, fitted):
+        for point in points:
+            low, high = min(low, point), max(high, point)
+    step, bends = (high - low + 1) / (KNOTS - 1), np.zeros(KNOTS)
     for knot in range(KNOTS):
-        weights = np.exp(-0.5 * ((fitted - low - knot * step) / REACH) ** 2)
-        bends[knot] = (weights * left).sum() / (weights.sum() + 1)
-    moved = np.empty_like(points)
-    for k in range(len(points)):
-        place = (points[k] - low) / step
-        knot = int(place)
-        moved[k] = slope * points[k] + offset + bends[knot] + (place - knot) * (bends[knot + 1] - bends[knot])
-    return moved
+        total = 1.0
+        for k in range(len(goal)):
+            weight = np.exp(-0.5 * ((fitted[k] - low - knot * step) / REACH) ** 2)
+            bends[knot] += weight * (goal[k] - slope * fitted[k] - offset)
+            total += weight
+        bends[knot] /= total
+    for points in (ink, fitted):
+        for k in range(len(points)):
+            place = (points[k] - low) / step
+            bend = bends[int(place)] + place % 1 * (bends[int(place) + 1] - bends[int(place)])
+            points[k] = slope * points[k] + offset + bend
 
 
 @compiled
-def across(points: Floats, direction: Floats) -> Floats:
-    return points[:, 0] * direction[0] + points[:, 1] * direction[1]
+def across(points: Floats, axes: Axes, side: int) -> Floats:
+    """The points' coordinates along one of the axes."""
+    found = np.zeros(len(points))
+    for k in range(len(points)):
+        found[k] = points[k, 0] * axes.inverse[0, side] + points[k, 1] * axes.inverse[1, side]
+    return found
 
 
 @compiled
@@ -56,7 +81,7 @@ def carried(
     fitted: Floats,
     expected: Floats,
     target: Floats,
-    axes: Floats,
+    axes: Axes,
     pen: float,
     keep_place: float,
     keep_shape: float,
@@ -65,23 +90,19 @@ def carried(
 
     The model would have put those points at `expected`, and puts the new character's at `target`. What the
     writer did beyond the model's average comes along: `keep_place` of its place and proportions, and
-    `keep_shape` of the rest. `axes` has the hand's two directions as rows, and `pen` multiplies the width.
+    `keep_shape` of the rest. `pen` multiplies the width.
     """
-    points, inverse = np.concatenate((discs[:, :2], fitted)), np.linalg.inv(axes)
-    moved = np.zeros_like(points)
+    count = len(discs)
+    landed, moved = np.zeros((count, 3), np.float32), np.zeros((len(fitted), 2), np.float32)
     for side in range(2):
-        way = inverse[:, side]
-        along = stretched(
-            across(points, way),
-            across(fitted, way),
-            across(expected, way),
-            across(target, way),
-            keep_place,
-            keep_shape,
-        )
-        moved[:, 0] += along * axes[side, 0]
-        moved[:, 1] += along * axes[side, 1]
-    result = np.empty((len(discs), 3), np.float32)
-    result[:, :2] = moved[: len(discs)] + np.float32(pen) * discs[:, 2:4]
-    result[:, 2] = np.float32(pen) * discs[:, 4]
-    return result, moved[len(discs) :]
+        ink, own = across(discs, axes, side), across(fitted, axes, side)
+        stretch(ink, own, across(expected, axes, side), across(target, axes, side), keep_place, keep_shape)
+        for way in range(2):
+            for k in range(count):
+                landed[k, way] += ink[k] * axes.rows[side, way]
+            for k in range(len(own)):
+                moved[k, way] += own[k] * axes.rows[side, way]
+    for k in range(count):
+        for column in range(3):
+            landed[k, column] += pen * discs[k, 2 + column]
+    return landed, moved

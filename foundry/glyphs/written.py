@@ -24,4 +24,4 @@ def as_written(sample: Sample, form: int, donor: Donor | None, stock: Stock) -> 
 
 
 def pen_of(stock: Stock) -> Pen:
-    return Pen(2 * float(np.median([donor.radius for donor in stock.donors])), -float(stock.axes[1, 0]))
+    return Pen(2 * float(np.median([donor.radius for donor in stock.donors])), -float(stock.axes.rows[1, 0]))

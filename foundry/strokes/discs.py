@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from foundry.kernels import compiled
 from foundry.sample import SIDE
-from foundry.strokes.lines import Floats, compiled
+from foundry.strokes.lines import Floats
 from foundry.strokes.match import axis_of
 
-RIDGE = 0.78  # nearer 1 keeps more of the edge's corners and roughness, with more discs
-EDGE = 0.13  # pixels by which a distance transform at twice the size overstates a radius
+RIDGE = 0.9  # nearer 1 keeps more of the edge's corners and roughness, with more discs
+EDGE = 0.16  # pixels by which a distance transform at twice the size overstates a radius
 BURR = 1.4  # radius below which a disc off the centre line is only the grain of the pixels
 THINNEST = 1.0  # radius of a line that is sure to come out unbroken
 
@@ -37,7 +38,7 @@ def discs_of(ink: NDArray[np.uint8]) -> Discs:
     corner = np.array([x - 2, y - 2], np.float32)
     smooth = cv2.GaussianBlur(crop, (3, 3), 0.6)
     smooth = smooth if smooth.max() >= 140 else crop  # a mere speck must not vanish
-    doubled = cv2.resize(smooth, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC) >= 128
+    doubled = cv2.resize(crop, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC) >= 128
     depth = cv2.distanceTransform(doubled.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
     depth = np.sqrt(np.rint(depth * depth))  # OpenCV's roots differ in the last bit from run to run
     sides = cv2.dilate(depth, np.array([[0, 1, 0], [1, 0, 1], [0, 1, 0]], np.uint8))
@@ -65,17 +66,12 @@ def spaced(discs: Floats) -> Floats:
 
 
 @compiled
-def paint(canvas: NDArray[np.uint8], discs: Floats) -> None:
-    """Sets to 1 each pixel whose centre lies in one of the (K, 3) discs."""
-    for k in range(len(discs)):
-        x, y, radius = discs[k, 0], discs[k, 1], max(discs[k, 2], np.float32(THINNEST))
-        for row in range(max(int(np.ceil(y - radius)), 0), min(int(y + radius) + 1, canvas.shape[0])):
-            half = np.sqrt(max(radius * radius - (np.float32(row) - y) ** 2, np.float32(0)))
-            canvas[row, max(int(np.ceil(x - half)), 0) : max(int(x + half) + 1, 0)] = 1
-
-
 def ink_of(discs: Floats) -> NDArray[np.uint8]:
-    """A (SIDE, SIDE) picture of (K, 3) discs, 1 for ink, without the pinholes and burrs between them."""
+    """A (SIDE, SIDE) picture of (K, 3) discs, 1 for ink."""
     canvas = np.zeros((SIDE, SIDE), np.uint8)
-    paint(canvas, discs)
-    return (cv2.GaussianBlur(canvas * np.uint8(255), (3, 3), 0) >= 120).view(np.uint8)
+    for k in range(len(discs)):
+        x, y, radius = discs[k, 0], discs[k, 1], max(discs[k, 2], THINNEST)
+        for row in range(max(int(np.ceil(y - radius)), 0), min(int(y + radius) + 1, SIDE)):
+            half = np.sqrt(max(radius * radius - (row - y) ** 2, 0.0))
+            canvas[row, max(int(np.ceil(x - half)), 0) : max(int(x + half) + 1, 0)] = 1
+    return canvas

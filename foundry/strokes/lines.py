@@ -3,20 +3,21 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-Floats = NDArray[Any]  # float32; NumPy's annotations lose track of the width in arithmetic
+from foundry.kernels import compiled
 
-compiled = njit(cache=True, nogil=True, fastmath=True)
+Floats = NDArray[Any]  # float32; NumPy's annotations lose track of the width in arithmetic
 
 
 @compiled
 def nearest(points: Floats, skeleton: Floats) -> tuple[Floats, Floats]:
     """From (K, 2) points to (S, P, 2) strokes: (K, S) distances, and the feet's places, 0 to P - 1."""
-    xs, ys = points[:, 0].copy(), points[:, 1].copy()
+    xs, ys = np.empty(len(points), np.float32), np.empty(len(points), np.float32)
+    for k in range(len(points)):
+        xs[k], ys[k] = points[k, 0], points[k, 1]
     squares = np.full((len(skeleton), len(points)), 1e18, np.float32)
-    places = np.zeros_like(squares)
+    places = np.zeros((len(skeleton), len(points)), np.float32)
     for stroke in range(len(skeleton)):
         best, place = squares[stroke], places[stroke]
         for segment in range(skeleton.shape[1] - 1):
@@ -29,13 +30,34 @@ def nearest(points: Floats, skeleton: Floats) -> tuple[Floats, Floats]:
                 square = (x - share * dx) ** 2 + (y - share * dy) ** 2
                 place[k] = np.float32(segment) + share if square < best[k] else place[k]
                 best[k] = min(square, best[k])
-    return np.sqrt(squares).T, places.T
+        for k in range(len(xs)):
+            best[k] = np.sqrt(best[k])
+    return squares.T, places.T
+
+
+@compiled
+def closest(skeleton: Floats) -> tuple[Floats, Floats]:
+    """(S, S) distances between strokes, and (S, S, 2): the point of each that is nearest to the other."""
+    count, each = skeleton.shape[:2]
+    gaps, places = nearest(skeleton.reshape(-1, 2), skeleton)
+    apart, feet = np.full((count, count), 1e9, np.float32), np.zeros((count, count, 2), np.float32)
+    for k in range(count * each):
+        a = k // each
+        for b in range(count):
+            if gaps[k, b] < apart[a, b]:
+                apart[a, b] = apart[b, a] = gaps[k, b]
+                at = min(int(places[k, b]), each - 2)
+                for side in range(2):
+                    feet[a, b, side] = skeleton[a, k % each, side]
+                    run = skeleton[b, at + 1, side] - skeleton[b, at, side]
+                    feet[b, a, side] = skeleton[b, at, side] + (places[k, b] - at) * run
+    return apart, feet
 
 
 @compiled
 def nearby_mean(points: Floats, values: Floats, reach: float) -> Floats:
     """The mean of (K, V) values over the points within `reach` of each; points are sorted by y."""
-    sums, counts = values.copy(), np.ones((len(points), 1), np.float32)
+    sums, counts = values.copy(), np.full(len(points), 1, np.float32)
     for a in range(len(points)):
         for b in range(a + 1, len(points)):
             dx, dy = points[b, 0] - points[a, 0], points[b, 1] - points[a, 1]
@@ -45,9 +67,12 @@ def nearby_mean(points: Floats, values: Floats, reach: float) -> Floats:
                 for column in range(values.shape[1]):
                     sums[a, column] += values[b, column]
                     sums[b, column] += values[a, column]
-                counts[a, 0] += 1
-                counts[b, 0] += 1
-    return sums / counts
+                counts[a] += 1
+                counts[b] += 1
+    for a in range(len(points)):
+        for column in range(values.shape[1]):
+            sums[a, column] /= counts[a]
+    return sums
 
 
 def at_places(skeleton: Floats, strokes: NDArray[np.integer], places: Floats) -> tuple[Floats, Floats]:

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from skimage.morphology import skeletonize
 
+from foundry.kernels import compiled
 from foundry.strokes.batches import stroke_groups
-from foundry.strokes.lines import Floats, at_places, compiled, lengths, nearest
+from foundry.strokes.lines import Floats, at_places, lengths, nearest
 
 # How far points move together, in pixels, and over what distance: all, a part, a smaller part, a stroke.
 FREEDOM = ((8, 60), (6, 45), (4, 45), (5, 28))
@@ -15,10 +16,8 @@ INK_POINTS = 200  # of the centre line, about
 
 
 @compiled
-def pulls(
-    skeleton: Floats, mass: Floats, ink: Floats, heading: Floats, radius: float
-) -> tuple[Floats, Floats]:
-    """Unbalanced Sinkhorn on distance and direction: where each point's ink lies, and its share."""
+def affinities(skeleton: Floats, ink: Floats, heading: Floats, radius: float) -> Floats:
+    """(S * POINTS, A): how well each point of the skeleton suits each of the ink, in place and direction."""
     each, points = skeleton.shape[1], skeleton.reshape(-1, 2)
     plan = np.zeros((len(points), len(ink)), np.float32)
     for i in range(len(points)):
@@ -29,6 +28,11 @@ def pulls(
             cost = ((points[i, 0] - ink[j, 0]) ** 2 + (points[i, 1] - ink[j, 1]) ** 2) / (2 * radius**2 + 8)
             if cost < 12:
                 plan[i, j] = np.exp(-cost - 1.5 * (1 - cos * heading[j, 0] - sin * heading[j, 1]))
+    return plan
+
+
+def pulls(plan: Floats, mass: Floats, ink: Floats) -> tuple[Floats, Floats]:
+    """Unbalanced Sinkhorn on `affinities`: where each point's ink lies, and its share."""
     taken: Floats = np.ones(len(ink), np.float32)
     slack, balance = np.float32(0.01), np.float32(0.8)
     for _ in range(4):
@@ -53,7 +57,7 @@ def matched(char: str, start: Floats, axis: Floats, heading: Floats, radii: tupl
     )
     skeleton = start
     for radius in radii:
-        goals, shares = pulls(skeleton, mass, ink, heading, radius)
+        goals, shares = pulls(affinities(skeleton, ink, heading, radius), mass, ink)
         noise = np.diag(np.float32(2 * radius**2) / np.clip(shares, 1e-4, 1.5))
         skeleton = (origin + kernel @ np.linalg.solve(kernel + noise, goals - origin)).reshape(start.shape)
     return evenly(skeleton)

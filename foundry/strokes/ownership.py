@@ -17,6 +17,8 @@ LOOSE = 4.0  # ink this many pixels, plus half a pen radius, from every stroke i
 CONTACT = 0.7  # in pen radii: how near another stroke's line a disc's edge may come and still be clean
 TOUCH = 0.3  # what touching another stroke counts for, against being claimed by it outright
 LOOSE_LENGTH = 45.0  # pixels of loose ink that cost a stroke two thirds of its confidence
+DUST = 14  # pixels of centre line; a shorter blob that holds no stroke is never lent
+NOBODY = 1 << 62  # the bit that dust touches
 
 Masks = NDArray[np.int64]  # one bit a stroke
 
@@ -45,15 +47,28 @@ class Donor:
     plain: NDArray[np.bool_]
     disputed: Floats
 
-    def lifted(self, strokes: tuple[int, ...]) -> Floats:
-        """The discs of these strokes alone."""
-        wanted = sum(1 << stroke for stroke in strokes)
-        return self.discs[(wanted >> self.owner & 1 == 1) & ((self.touches & ~wanted != 0) == self.plain)]
+    def lifted(self, strokes: tuple[int, ...], dust: bool = False) -> tuple[Floats, NDArray[np.intp]]:
+        """The discs of these strokes alone, stroke by stroke, and each one's place among `strokes`."""
+        wanted, places = (
+            sum(1 << stroke for stroke in strokes) | NOBODY * dust,
+            np.full(len(self.skeleton), -1),
+        )
+        places[list(strokes)] = range(len(strokes))
+        owners = places[self.owner]
+        kept = np.flatnonzero((owners >= 0) & ((self.touches & ~wanted != 0) == self.plain))
+        kept = kept[owners[kept].argsort(kind="stable")]
+        return self.discs[kept], owners[kept]
 
     def ink(self, strokes: tuple[int, ...], pen: float = 1.0) -> NDArray[np.bool_]:
         """Those strokes where they were written, with the pen's width multiplied by `pen`."""
-        discs = self.lifted(strokes)
-        return ink_of(np.column_stack([discs[:, :2] + pen * discs[:, 2:4], pen * discs[:, 4]])).view(np.bool_)
+        return ink_of(in_place(self.lifted(strokes, len(strokes) == len(self.skeleton))[0], pen)).view(
+            np.bool_
+        )
+
+
+def in_place(discs: Floats, pen: float = 1.0) -> Floats:
+    """A donor's (K, 5) discs as (K, 3) x, y and radius."""
+    return np.column_stack([discs[:, :2] + pen * discs[:, 2:4], pen * discs[:, 4]])
 
 
 def bits(table: NDArray[np.bool_]) -> Masks:
@@ -83,13 +98,14 @@ def snapped(skeleton: Floats, axis: Floats, owner: NDArray[np.intp], gaps: Float
 
 
 def joined_strokes(axis: Floats, loose: NDArray[np.bool_], owner: NDArray[np.intp]) -> Masks:
-    """For each loose point, the strokes that its run of loose ink links."""
+    """For each loose point, the strokes that its run of loose ink links, or NOBODY."""
     columns, rows = axis.astype(int).T
     picture = np.zeros((SIDE, SIDE), np.uint8)
     picture[rows[loose], columns[loose]] = 1
     count, runs = cv2.connectedComponents(cv2.dilate(picture, np.ones((3, 3), np.uint8)))
     run, linked = runs[rows, columns].astype(int), np.zeros(count, np.int64)
     np.bitwise_or.at(linked, run[~loose], 1 << owner[~loose])
+    linked[(linked == 0) & (np.bincount(run, minlength=count) < DUST)] = NOBODY
     return np.where(loose, linked[run], 0)
 
 

@@ -10,6 +10,7 @@ from foundry.style.table import Table
 LANDMARKS = 700  # strokes that span the kernel regression; more fit finer habits, at the square of the cost
 KERNEL_WIDTHS = (0.3, 0.7)  # a narrow kernel for near-copies of a stroke, and a wide one for its kind
 KERNEL_RIDGE = 0.6  # the hand's own noise against its habits
+RARITY = 0.07  # the scale of that trait: larger trusts a few rare samples to speak for thousands
 CHUNK = 8192
 
 
@@ -30,7 +31,7 @@ def trend_terms(table: Table, priors: Floats) -> Floats:
         [
             np.log(table.counts / 10)[table.character] / 2,
             5 * (spread - 0.25),
-            table.rarity[table.character] / 2,
+            RARITY * table.rarity[table.character],
         ]
     ).astype(np.float32)
     x, y = points[..., :1], points[..., 1:]

@@ -97,6 +97,13 @@ def predict(style: Style, scene: Scene) -> Floats:
     return in_box(shapes, style.bboxnet.boxes(scene, shapes)).cpu().numpy()
 
 
+def guess_skeletons(fits: Sequence[Recovered], text: str) -> Skeletons:
+    """The first guess alone: nearly as good as `predict_skeletons`, and at once."""
+    written, wanted = written_of(fits), Table(text)
+    guess = first_guesses(written, wanted, (priors_of(written.table), priors_of(wanted)))[1]
+    return Skeletons(wanted, wanted.centred(guess) * np.float32(EXTENT))
+
+
 def predict_skeletons(
     fits: Sequence[Recovered], text: str, style: Style, device: torch.device, advance: Callable[[float], None]
 ) -> Skeletons:

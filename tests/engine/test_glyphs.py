@@ -5,11 +5,13 @@ import cv2
 import numpy as np
 import pytest
 
-from foundry.glyphs.calibrate import calibrate
+from foundry.cache import Cache
+from foundry.glyphs.calibrate import calibrated
 from foundry.glyphs.check import faults_of
-from foundry.glyphs.plan import Piece, same_turns
+from foundry.glyphs.likeness import same_turns
+from foundry.glyphs.plan import Piece
 from foundry.glyphs.render import polylines
-from foundry.glyphs.warp import carried
+from foundry.glyphs.warp import Axes, carried
 from foundry.glyphs.written import as_written
 from foundry.reference.parts import parts
 from foundry.reference.strokes import skeleton, stroke_count
@@ -17,7 +19,8 @@ from foundry.sample import Sample
 from foundry.strokes.discs import discs_of, ink_of
 from foundry.strokes.find import Finder, find_strokes
 from foundry.strokes.level import level
-from foundry.strokes.match import axis_of, misfit, overlaid
+from foundry.strokes.lines import directions
+from foundry.strokes.match import FROM_AFAR, axis_of, matched, misfit, overlaid
 from models.storage import pretrained
 
 
@@ -60,9 +63,10 @@ def test_a_twin_never_stands_in_for_another(hand):
     """A made twin lies nearer to its own reference strokes than to those of the twin that was written."""
     assembler = hand.assembler()
 
-    def apart(axis, char):
+    def apart(axis, char, bend):
         slanted = skeleton(char) @ np.float32([[1, -0.075], [0, 1]])
-        return misfit(overlaid(slanted, axis), axis)
+        strokes = overlaid(slanted, axis)
+        return misfit(matched(char, strokes, axis, directions(axis), FROM_AFAR) if bend else strokes, axis)
 
     for written, *others in hand.twins:
         for char in others:
@@ -70,12 +74,13 @@ def test_a_twin_never_stands_in_for_another(hand):
             pieces = assembler.planner.plan(row, ())
             assert len(pieces) > 1 or assembler.stock.donor_of(pieces[0].rows[0]).char != written
             axis = axis_of(assembler.make(row, range(1))[0].glyph.ink * np.uint8(255))
-            assert apart(axis, char) < apart(axis, written), char
+            bend = stroke_count(char) != stroke_count(written)  # then proportions may be what they like
+            assert apart(axis, char, bend) < apart(axis, written, bend), char
 
 
 def test_a_stroke_of_another_kind_is_not_borrowed():
     def stands_in(offered, wanted):
-        return same_turns(skeleton(wanted[0])[[wanted[1]]], skeleton(offered[0])[None, [offered[1]]])[0]
+        return same_turns(skeleton(wanted[0])[wanted[1]], skeleton(offered[0])[offered[1]])
 
     assert stands_in(("力", 0), ("刀", 0))
     assert not stands_in(("刀", 0), ("乃", 0))
@@ -127,8 +132,7 @@ def test_another_pen_does_not_show(hand, recover):
 
 
 def test_made_glyphs_are_as_dark_as_written_ones(hand):
-    assembler = hand.assembler()
-    assembler = replace(assembler, gains=calibrate(assembler, hand.samples[::2]))
+    assembler = calibrated(hand.assembler(hand.donors[::2]), hand.samples[::2], Cache(None), "")
     areas = [
         (assembler.make(hand.text.index(s.char), range(1))[0].glyph.ink.sum(), (s.ink >= 128).sum())
         for s in hand.samples[1::2]
@@ -142,7 +146,9 @@ def test_a_stretched_part_keeps_its_pen(seed, hand):
     donor = hand.donors[rng.integers(len(hand.donors))]
     strokes, points = tuple(range(len(donor.skeleton))), donor.skeleton.reshape(-1, 2)
     target = ((points - 128) * rng.uniform(0.65, 1.3, 2) + 128).astype(np.float32)
-    discs, moved = carried(donor.lifted(strokes), points, points, target, np.eye(2, dtype="f"), 1.0, 0.5, 0.5)
+    discs, moved = carried(
+        donor.lifted(strokes)[0], points, points, target, Axes(*[np.eye(2, dtype="f")] * 2), 1.0, 0.5, 0.5
+    )
     assert np.abs(moved - target).max() < 2
     assert pen(ink_of(discs)) == pytest.approx(pen(donor.ink(strokes)), rel=0.1)
 
@@ -150,7 +156,7 @@ def test_a_stretched_part_keeps_its_pen(seed, hand):
 def test_the_renderer_inks_what_no_sample_offers(hand):
     assembler, row = hand.assembler(), hand.text.index("清")
     predicted = hand.skeletons.strokes[hand.skeletons.table.rows(row)]
-    attempt = assembler.attempt(row, predicted, [Piece(tuple(range(11)), (), 0)])
+    attempt = assembler.attempt(assembler.guide(row), [Piece(tuple(range(11)), (), 0)])
     assert attempt.faults.max() < 1
     assert pen(attempt.ink) == pytest.approx(assembler.stock.pen.radii(predicted).mean(), rel=0.25)
 

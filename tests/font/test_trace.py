@@ -64,11 +64,9 @@ def test_trace_applies_the_weight():
     assert (thin / usual, bold / usual) == pytest.approx((0.7, 1.5), abs=0.08)
 
 
-def test_batches_keep_their_order_and_report_progress():
+def test_batches_keep_their_order():
     glyphs = [glyph(char) for char in "一二三"] * BATCH
-    shares = []
-    assert trace(glyphs, shares.append) == trace(glyphs[:3]) * BATCH
-    assert shares == pytest.approx([1 / 3, 2 / 3, 1])
+    assert trace(glyphs) == trace(glyphs[:3]) * BATCH
     assert trace([]) == []
 
 

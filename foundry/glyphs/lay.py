@@ -1,0 +1,80 @@
+"""Lays the pieces of one plan on a predicted skeleton."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from foundry.glyphs.ease import ease
+from foundry.glyphs.plan import SIMPLE, Piece
+from foundry.glyphs.seams import CLEAR, EXACT, Seams, gaps_of, scores_of, seams_of, wanted_gaps
+from foundry.glyphs.stock import Stock
+from foundry.glyphs.warp import carried
+from foundry.strokes.lines import Floats
+from foundry.style.table import Rows
+
+# Shares of a donor's own departure from the average hand that come along with it. More is livelier, and
+# less fits its new neighbours better.
+KEEP_PLACE = 0.1
+KEEP_SHAPE = 0.9
+KEEP_SHAPE_UNNAMED = 0.3  # strokes from another part must take on the new one's proportions
+
+
+@dataclass(frozen=True)
+class Guide:
+    """What a glyph is laid on: (S, POINTS, 2) skeletons in pixels about the origin, and (S,) pen radii."""
+
+    reference: Floats
+    predicted: Floats
+    radii: Floats
+    seams: Seams
+
+
+@dataclass(frozen=True)
+class Layout:
+    """(K, 3) discs, each of some stroke's, and the skeleton as it came to lie, about the origin.
+
+    `pieces`, (S,), is each stroke's piece, and `gaps`, (S, S), are as they were before any easing.
+    """
+
+    discs: Floats
+    owners: Rows
+    placed: Floats
+    pieces: Rows
+    gaps: Floats
+
+
+def guide_of(reference: Floats, predicted: Floats, radii: Floats) -> Guide:
+    return Guide(reference, predicted, radii, seams_of(reference, predicted, radii))
+
+
+def lay(plan: list[Piece], guide: Guide, stock: Stock, spacing: Floats | None) -> Layout:
+    """Strokes that the renderer is to ink get a round pen's discs, to hold their place."""
+    count, each = guide.predicted.shape[:2]
+    placed, pieces = guide.predicted.copy(), np.zeros(count, np.intp)
+    donated, inked, owned = np.zeros((count, count), np.float32), [], []
+    for at, piece in enumerate(plan):
+        strokes = np.array(piece.strokes)
+        pieces[strokes], target = at, guide.predicted[strokes].reshape(-1, 2)
+        if piece.rows:
+            lift, keep = stock.lift(piece.rows), KEEP_SHAPE if piece.named else KEEP_SHAPE_UNNAMED
+            pen = float(guide.radii[strokes].sum()) / lift.radius
+            discs, moved = carried(
+                lift.discs, lift.fitted, lift.expected, target, stock.axes, pen, KEEP_PLACE, keep
+            )
+            placed[strokes], donated[strokes[:, None], strokes] = moved.reshape(-1, each, 2), lift.gaps
+            owners = strokes[lift.owners]
+        else:
+            owners = strokes.repeat(each)
+            discs = np.column_stack([target, guide.radii[owners]])
+        inked.append(discs)
+        owned.append(owners)
+
+    discs, owners, radius = np.concatenate(inked), np.concatenate(owned), float(guide.radii.mean())
+    measured = gaps_of(discs, owners, count)
+    if count <= SIMPLE:  # its gaps are its identity, whatever the hand's habits
+        spacing, donated = EXACT, np.where(guide.seams.kinds > 0, np.float32(CLEAR), donated)
+    if spacing is not None:
+        scores = scores_of(measured[0], guide.seams)
+        wanted = wanted_gaps(measured[0], scores, guide.seams.kinds, pieces, donated, spacing, radius)
+        ease(discs, owners, placed, pieces, measured, wanted, guide.seams.normals, stock.axes, radius)
+    return Layout(discs, owners, placed, pieces, measured[0])
