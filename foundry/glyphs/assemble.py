@@ -1,6 +1,6 @@
 """Makes one glyph: plans it, inks it, checks it, and tries another way if it fails."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
 import cv2
@@ -115,7 +115,7 @@ class Assembler:
         if self.planner is None:
             return [Piece(tuple(range(count)), (), 0)]
         pieces = self.planner.plan(character, banned, longest_run)
-        return [replace(piece, named=False) for piece in pieces] if count <= SIMPLE else pieces
+        return [piece._replace(named=False) for piece in pieces] if count <= SIMPLE else pieces
 
     def attempt(self, guide: Guide, pieces: list[Piece]) -> Attempt:
         layout, radius = lay(pieces, guide, self.stock, self.spacing), float(guide.radii.mean())

@@ -48,6 +48,6 @@ class Drawer:
             for row in sharing
             if any(
                 piece.rows and planner.stock.donor_of(piece.rows[0]).char in lenders
-                for piece in planner.plan(row, ())
+                for piece in planner.plan(row)
             )
         }

@@ -17,7 +17,8 @@ FLAT = 5.0  # pixels added to a part's spread, so that a flat one has a size too
 CHOICES = 4  # donors kept for each place
 MARKS = (0, 4, 7, 11)  # the points of a stroke that stand for its place
 OTHER_TURN = 0.58  # radians between the directions of two strokes that make them different kinds
-LUCKIEST = 5.0  # times `chance`: the most that luck takes off a cost
+BLOCK = 16  # numbers of a key that are compared at once, before a hopeless offer is dropped
+LUCKIEST = 4.0  # times `chance`: the most that luck takes off a cost
 
 
 class Offers(NamedTuple):
@@ -65,7 +66,8 @@ def likeness(reference: Floats, own: Floats, sets: Rows) -> Floats:
     `own` has the strokes in this hand: as they were written, or as they are predicted.
     """
     count, steps = sets.shape[1], reference.shape[1] - 1
-    keys = np.empty((len(sets), 2 + count * (4 * len(MARKS) + 2 * steps)), np.float32)
+    blocks = (2 + count * (4 * len(MARKS) + 2 * steps)) // BLOCK + 1
+    keys = np.zeros((len(sets), blocks * BLOCK), np.float32)
     unlike, unexpected = np.sqrt(UNLIKE / count), np.sqrt(UNEXPECTED / count)
     for at in range(len(sets)):
         rows, key, filled = sets[at], keys[at], 2
@@ -101,11 +103,12 @@ def best_offers(
     code: int,
     offers: Offers,
     named: bool,
+    most: float,
     care: float,
     chance: float,
     seed: int,
 ) -> tuple[Rows, Floats]:
-    """For (1, n) rows of the two tables, the best few offers in order (or -1), and their costs.
+    """For (1, n) rows of the two tables, the best few offers under `most` (or -1), and their costs.
 
     A character, `code`, never lends to itself: its variants are to differ from it. Unless the offers are
     the same `named` part, they must turn as the wanted strokes do. Flaws count `care` times,
@@ -113,15 +116,17 @@ def best_offers(
     """
     np.random.seed(seed)
     key = likeness(reference, predicted, wanted)[0]
-    best, costs, drawn = np.full(CHOICES, -1, np.intp), np.zeros(CHOICES), np.full(CHOICES, 1e9, np.float32)
+    best, costs, drawn = np.full(CHOICES, -1, np.intp), np.zeros(CHOICES), np.full(CHOICES, most, np.float32)
     for at in range(len(offers.rows)):
         stretch = (key[0] - offers.keys[at, 0]) ** 2 + (key[1] - offers.keys[at, 1]) ** 2
         cost, bound = care * (offers.flaws[at] + OVERSTRETCH * stretch**2), drawn[-1] + LUCKIEST * chance
-        for start in range(0, len(key), 8):
+        for block in range(len(key) // BLOCK):
             if cost > bound:
                 break
-            for k in range(start, min(start + 8, len(key))):
-                cost += (key[k] - offers.keys[at, k]) ** 2
+            ours, theirs, square = key[block * BLOCK :], offers.keys[at, block * BLOCK :], np.float32(0)
+            for k in range(BLOCK):
+                square += (ours[k] - theirs[k]) * (ours[k] - theirs[k])
+            cost += square
         if cost > bound or offers.codes[at] == code:
             continue
         lucky = cost + chance * max(np.log(-np.log(1 - np.random.random()) + 1e-9), -LUCKIEST)

@@ -1,8 +1,8 @@
 """Chooses whose ink each stroke of a new character gets."""
 
-from collections.abc import Container
-from dataclasses import dataclass
+from collections.abc import Set
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,8 +27,7 @@ CARE_SIMPLE, CARE_UNNAMED = 6.0, 3.0  # times that flaws count there, and among 
 LONGEST_RUN = 4  # of strokes that are matched by shape alone
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(NamedTuple):
     """Strokes of the new character, and the rows of the stock that ink them; none means the renderer."""
 
     strokes: tuple[int, ...]
@@ -68,12 +67,12 @@ class Planner:
         )
         return Offers(rows, keys, self.stock.flaws(rows), codes, table.reference)
 
-    def _choices(self, character: int, strokes: tuple[int, ...], name: str) -> list[Piece]:
-        """The best few pieces for these strokes: of the part of this `name`, or else any that look alike."""
+    def _choices(self, character: int, strokes: tuple[int, ...], name: str) -> list[tuple[list[int], float]]:
+        """The best few rows for these strokes, and their costs: of the part `name`, or else any like them."""
         table, offers = self.skeletons.table, self.parts[name] if name else self.runs[len(strokes) - 1]
-        wanted, code = table.starts[character] + np.array([strokes]), table.codes[character]
-        seed = hash((self.seed, int(code), *strokes)) % 2**32
+        wanted, code = table.starts[character] + np.array([strokes]), ord(table.text[character])
         care = CARE_SIMPLE if table.counts[character] <= SIMPLE else 1.0 if name else CARE_UNNAMED
+        most = RENDERED + SEAM if name or len(strokes) == 1 else LEFT_OVER + SEAM / 2  # or else it would lose
         best, costs = best_offers(
             table.reference,
             self.skeletons.strokes,
@@ -81,24 +80,23 @@ class Planner:
             code,
             offers,
             bool(name),
+            most,
             care,
             self.chance / care,
-            seed,
+            hash((self.seed, code, *strokes)) % 2**32,
         )
-        return [
-            Piece(strokes, tuple(rows), (cost + UNNAMED * (not name)) * len(strokes) + SEAM, bool(name))
-            for rows, cost in zip(offers.rows[best[best >= 0]].tolist(), costs.tolist(), strict=False)
-        ]
+        return list(zip(offers.rows[best[best >= 0]].tolist(), costs.tolist(), strict=False))
 
     def plan(
-        self, character: int, banned: Container[tuple[int, int]], longest_run: int = LONGEST_RUN
+        self, character: int, banned: Set[tuple[int, int]] = frozenset(), longest_run: int = LONGEST_RUN
     ) -> list[Piece]:
         """The cheapest pieces that cover a character, and pair none of its strokes with a `banned` row."""
 
         def first_allowed(strokes: tuple[int, ...], name: str = "") -> list[Piece]:
-            for piece in self.choices(character, strokes, name):
-                if not any(pair in banned for pair in zip(strokes, piece.rows, strict=True)):
-                    return [piece]
+            for rows, cost in self.choices(character, strokes, name):
+                if not banned or banned.isdisjoint(zip(strokes, rows, strict=True)):
+                    cost += 0 if name else UNNAMED
+                    return [Piece(strokes, tuple(rows), cost * len(strokes) + SEAM, bool(name))]
             return []
 
         def cover(part: Part) -> list[Piece]:
@@ -113,6 +111,8 @@ class Planner:
         root = parts(self.skeletons.table.text[character])
         pieces = cover(root)
         left = sorted(set(root.strokes).difference(*(piece.strokes for piece in pieces)))
+        if not left:
+            return pieces
         wholes = {part.strokes: kin(part.name) for part in root.walk()}
         best: list[list[Piece]] = [[]]  # best[k] covers the first k strokes that are left
         for end, last in enumerate(left, 1):

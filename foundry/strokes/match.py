@@ -12,7 +12,8 @@ from foundry.strokes.lines import Floats, at_places, lengths, nearest
 FREEDOM = ((8, 60), (6, 45), (4, 45), (5, 28))
 FROM_AFAR = tuple(np.geomspace(12, 2, 16))  # the matching radius of each round, in pixels
 FROM_NEAR = (4.5, 3.0, 2.0)
-INK_POINTS = 200  # of the centre line, about
+INK_POINTS = 280  # of the centre line, about
+GOLDEN = (5**0.5 - 1) / 2
 
 
 @compiled
@@ -44,8 +45,9 @@ def pulls(plan: Floats, mass: Floats, ink: Floats) -> tuple[Floats, Floats]:
 
 def matched(char: str, start: Floats, axis: Floats, heading: Floats, radii: tuple[float, ...]) -> Floats:
     """`start`, (S, POINTS, 2), moved onto the (A, 2) axis by Gaussian-process regression on `pulls`."""
-    step = max(1, len(axis) // INK_POINTS)
-    ink, heading = axis[::step].copy(), heading[::step].copy()
+    # Not every k-th point: they are sorted by y, so that would skip the whole of one of k upright strokes.
+    kept = np.arange(len(axis)) * GOLDEN % 1 < INK_POINTS / len(axis)
+    ink, heading = axis[kept], heading[kept]
     count, each = start.shape[:2]
     origin, mass = start.reshape(-1, 2), np.repeat(lengths(start) + 6, each)
     mass *= len(ink) / mass.sum()
@@ -83,7 +85,7 @@ def overlaid(reference: Floats, axis: Floats) -> Floats:
 
 def misfit(skeleton: Floats, axis: Floats) -> float:
     """In pixels: the root mean square distance from ink to strokes, plus that from strokes to ink."""
-    astray = nearest(skeleton.reshape(-1, 2), np.stack([axis, axis], 1)[::2])[0].min(1)
+    astray = nearest(skeleton.reshape(-1, 2), np.stack([axis, axis], 1))[0].min(1)
     return float(sum(np.sqrt(np.square(gaps).mean()) for gaps in (nearest(axis, skeleton)[0].min(1), astray)))
 
 

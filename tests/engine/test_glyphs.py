@@ -19,8 +19,7 @@ from foundry.sample import Sample
 from foundry.strokes.discs import discs_of, ink_of
 from foundry.strokes.find import Finder, find_strokes
 from foundry.strokes.level import level
-from foundry.strokes.lines import directions
-from foundry.strokes.match import FROM_AFAR, axis_of, matched, misfit, overlaid
+from foundry.strokes.match import axis_of, misfit, overlaid
 from models.storage import pretrained
 
 
@@ -46,7 +45,7 @@ def test_predicted_skeletons_have_the_hands_slant(hand):
 def test_every_stroke_is_planned_once(hand):
     planner = hand.assembler().planner
     for row, char in enumerate(hand.text):
-        pieces = planner.plan(row, ())
+        pieces = planner.plan(row)
         assert sorted(stroke for piece in pieces for stroke in piece.strokes) == list(
             range(stroke_count(char))
         )
@@ -63,19 +62,17 @@ def test_a_twin_never_stands_in_for_another(hand):
     """A made twin lies nearer to its own reference strokes than to those of the twin that was written."""
     assembler = hand.assembler()
 
-    def apart(axis, char, bend):
+    def apart(axis, char):
         slanted = skeleton(char) @ np.float32([[1, -0.075], [0, 1]])
-        strokes = overlaid(slanted, axis)
-        return misfit(matched(char, strokes, axis, directions(axis), FROM_AFAR) if bend else strokes, axis)
+        return misfit(overlaid(slanted, axis), axis)
 
     for written, *others in hand.twins:
         for char in others:
             row = hand.text.index(char)
-            pieces = assembler.planner.plan(row, ())
+            pieces = assembler.planner.plan(row)
             assert len(pieces) > 1 or assembler.stock.donor_of(pieces[0].rows[0]).char != written
             axis = axis_of(assembler.make(row, range(1))[0].glyph.ink * np.uint8(255))
-            bend = stroke_count(char) != stroke_count(written)  # then proportions may be what they like
-            assert apart(axis, char, bend) < apart(axis, written, bend), char
+            assert apart(axis, char) < apart(axis, written), char
 
 
 def test_a_stroke_of_another_kind_is_not_borrowed():
@@ -91,7 +88,7 @@ def test_a_radical_comes_from_several_donors(hand):
     planner, lenders = hand.assembler().planner, Counter()
     for char in hand.unwritten:
         for part in parts(char).children:
-            for piece in planner.plan(hand.text.index(char), ()):
+            for piece in planner.plan(hand.text.index(char)):
                 if part.name == "亻" and piece.strokes == part.strokes:
                     lenders[piece.rows] += 1
     assert len(lenders) >= 3

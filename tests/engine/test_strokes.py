@@ -6,12 +6,14 @@ import pytest
 
 from foundry.evaluation.ownership import known_sample, spoiled_parts
 from foundry.glyphs.glyph import EXTENT
+from foundry.glyphs.render import polylines
 from foundry.reference.charsets import GB2312
 from foundry.sample import SIDE, Sample
 from foundry.strokes import recover as stage
 from foundry.strokes.discs import discs_of, ink_of
 from foundry.strokes.level import box_of, level
-from foundry.strokes.lines import at_places, nearest
+from foundry.strokes.lines import at_places, directions, nearest
+from foundry.strokes.match import FROM_NEAR, axis_of, matched, misfit
 
 
 def iou(a, b):
@@ -97,3 +99,13 @@ def test_only_new_samples_are_taken_apart_again(hand, recover, tmp_path, monkeyp
     assert seen == [hand.samples[6].char]
     assert all(np.array_equal(a.ink((0,)), b.ink((0,))) for a, b in zip(first[1:], again, strict=False))
     assert len(list(tmp_path.iterdir())) == 1
+
+
+def test_matching_sees_each_of_several_upright_strokes():
+    bars = np.stack([np.linspace((x, 20), (x, 230), 12, dtype="f") for x in (60, 120, 180)])
+    axis = axis_of(polylines(bars, 5) * np.uint8(255))
+    moved = matched(
+        "川", bars + np.float32([[[3, 0]], [[-3, 0]], [[3, 0]]]), axis, directions(axis), FROM_NEAR
+    )
+    assert np.abs(moved - bars)[..., 0].max() < 1
+    assert misfit(bars, axis) < 2
