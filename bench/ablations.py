@@ -31,6 +31,7 @@ from foundry.strokes.recover import recover_strokes
 from foundry.style.guess import Written
 from foundry.style.hints import bare_scene
 from foundry.style.learn import default_style, predict_skeletons, written_of
+from foundry.style.table import Table
 from models.bboxnet import BBoxNet, train_bboxnet
 from models.mpnet import MPNet, distance, train_mpnet
 from models.optimise import Lesson
@@ -42,6 +43,7 @@ from models.tps import box_of, in_box, normalised
 HELD_OUT = 400
 MPNET_LESSON = Lesson(steps=600, batch=256, rate=1e-2)
 BBOXNET_LESSON = Lesson(steps=450, batch=32, rate=2e-3)
+PICTURED = ("Written", "The reference", f"Spline, {STEPS}", "Affine", "No BBoxNet: MPNet")
 CPU = torch.device("cpu")
 
 
@@ -77,23 +79,35 @@ def variants(known: Scene, unknown: Scene, seed: int) -> Iterator[tuple[str, Ten
     yield "No BBoxNet: MPNet also places", placed
 
 
-def scores(strokes: Tensor, truth: Written, samples: Sequence[Sample], pen: float) -> list[float]:
-    """The error of a stroke's shape, in % of its square; of its points, in pixels; and a round pen's IoU."""
-    table, target, weight = truth.table, torch.from_numpy(truth.strokes), torch.from_numpy(truth.weights)
-    centred = table.centred(strokes.numpy())
-    made = []
-    for at, char in enumerate(table.text):
-        lines = ((centred[table.rows(at)] * EXTENT + SIDE / 2) * 16).round().astype(np.int32)
-        paper = np.zeros((SIDE, SIDE), np.uint8)
-        made.append(Sample(char, cv2.polylines(paper, list(lines), False, (255,), round(pen), shift=4)))
+def inked(strokes: Tensor, table: Table, pen: float) -> list[Sample]:
+    """The characters, written with a round pen of this width."""
+    lines = ((table.centred(strokes.numpy()) * EXTENT + SIDE / 2) * 16).round().astype(np.int32)
+    pages = np.zeros((len(table.text), SIDE, SIDE), np.uint8)
+    for at, page in enumerate(pages):
+        cv2.polylines(page, list(lines[table.rows(at)]), False, (255,), round(pen), shift=4)
+    return list(map(Sample, table.text, pages))
+
+
+def errors(strokes: Tensor, truth: Written) -> list[float]:
+    """The error of a stroke's shape, in % of its square, and that of its points, in pixels."""
+    target, weight = torch.from_numpy(truth.strokes), torch.from_numpy(truth.weights)
+    centred = torch.from_numpy(truth.table.centred(strokes.numpy()))
     return [
         100 * float(masked_mean(distance(normalised(strokes), normalised(target)), weight)),
-        EXTENT * float(masked_mean(distance(torch.from_numpy(centred), target), weight)),
-        compare(samples, made)[0]["iou"],
+        EXTENT * float(masked_mean(distance(centred, target), weight)),
     ]
 
 
-def measure(path: Path, given: str, seeds: int) -> dict[str, list[list[float]]]:
+def save_picture(rows: dict[str, Sequence[Sample]], path: Path) -> None:
+    lines = []
+    for name, samples in rows.items():
+        line = np.hstack([np.zeros((SIDE, 4 * SIDE), np.uint8), *(sample.ink for sample in samples[:10])])
+        lines.append(cv2.putText(line, name, (20, 150), cv2.FONT_HERSHEY_SIMPLEX, 1.8, (255,), 4))
+    small = cv2.resize(np.vstack(lines), None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    path.write_bytes(cv2.imencode(".png", ~small, [cv2.IMWRITE_PNG_COMPRESSION, 9])[1].tobytes())
+
+
+def measure(path: Path, given: str, seeds: int, picture: Path | None) -> dict[str, list[list[float]]]:
     """Each variant's scores, for each seed."""
     hand = whole_hand(path)
     rest = np.random.default_rng(0).permutation(sorted(hand.keys() & set(GB2312) - set(given)))[:HELD_OUT]
@@ -101,14 +115,17 @@ def measure(path: Path, given: str, seeds: int) -> dict[str, list[list[float]]]:
     donors = recover_strokes(samples, CPU, Cache(None), lambda done: None)
     truth, teachers = written_of(donors[: len(rest)]), donors[len(rest) :]
     pen = 2 * float(np.median([donor.radius for donor in teachers]))
-    results = defaultdict(list)
+    results, shown = defaultdict(list), {"Written": samples[: len(rest)]}
     for seed in range(seeds):
         found = dict(variants(unhinted(written_of(teachers)), unhinted(truth), seed))
         if seed == 0:
             default = predict_skeletons(teachers, truth.table.text, default_style(), CPU, lambda done: None)
             found["The default"] = torch.from_numpy(default.strokes) / EXTENT
         for name, strokes in found.items():
-            results[name].append(scores(strokes, truth, samples[: len(rest)], pen))
+            shown[name] = inked(strokes, truth.table, pen)
+            results[name].append([*errors(strokes, truth), compare(shown["Written"], shown[name])[0]["iou"]])
+    if picture:
+        save_picture({name: row for name, row in shown.items() if name.startswith(PICTURED)}, picture)
     return results
 
 
@@ -117,13 +134,14 @@ def main() -> None:
     parser.add_argument("hands", nargs="+", type=Path, metavar="HAND")
     parser.add_argument("--characters", type=Path, help="learn from these (default: the sheets' 775)")
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--picture", type=Path, help="save some of the last hand's characters here")
     args = parser.parse_args()
 
     one_thread_a_task()
     given = parse_characters(read_list(args.characters)) if args.characters else sheet_characters()
     for path in args.hands:
         print(f"{path.name}: shape, points and IoU, each as the mean and the range over seeds")
-        for name, rows in measure(path, given, args.seeds).items():
+        for name, rows in measure(path, given, args.seeds, args.picture).items():
             cells = (f"{np.mean(column):7.3f} ({np.ptp(column):.3f})" for column in np.transpose(rows))
             print(f"{name:34}", *cells, flush=True)
 
