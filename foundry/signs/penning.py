@@ -69,16 +69,16 @@ def takes(guides: Sequence[tuple[Draft, float, np.random.Generator]]) -> list[Dr
     chance = np.array(
         [noise * random.standard_normal((LENGTH, 3), np.float32) for _, noise, random in strokes]
     )
-    paths = guided_paths(torch.from_numpy(pairs((lines - centre) / size)), torch.from_numpy(chance))
+    framed = np.asarray((lines - centre) / size, complex)
+    paths = guided_paths(torch.from_numpy(pairs(framed)), torch.from_numpy(chance))
     x, y, speeds = actor().write(paths, 0).numpy()[..., :3].transpose(2, 0, 1)
     freedom = np.minimum(1, WINDING * size / np.abs(np.diff(lines)).sum(1, keepdims=True))
     lines = lines + size * freedom * gaussian_filter1d(x + 1j * y, STEADY, mode="nearest")
     speeds = gaussian_filter1d(speeds - speeds.mean(1, keepdims=True), 1.5, mode="nearest")
     moves, made = zip(lines, speeds, strict=True), []
     for guide, _, _ in guides:
-        own, paces = zip(
-            *(next(moves) if len(line) > 1 else (line, np.zeros(1)) for line in guide.lines), strict=True
-        )
+        written = [next(moves) if len(line) > 1 else (line, np.zeros(1)) for line in guide.lines]
+        own, paces = tuple(line for line, _ in written), tuple(pace for _, pace in written)
         made.append(_levelled(replace(guide, lines=own, speeds=paces), guide))
     return made
 

@@ -28,7 +28,8 @@ log = logging.getLogger(__name__)
 
 def paths_of(trajectories: Sequence[Trajectory]) -> Tensor:
     """(N, LENGTH, 2): each character as one line of even steps, in the middle of the unit square."""
-    lines = np.array([evenly(np.concatenate(strokes)[:, :2] @ [1, 1j], LENGTH) for strokes in trajectories])
+    joined = (np.asarray(np.concatenate(strokes)[:, :2] @ [1, 1j], complex) for strokes in trajectories)
+    lines = np.array([evenly(line, LENGTH) for line in joined])
     centre, size = frame(lines)
     return torch.from_numpy(pairs((lines - centre) / size.clip(1e-9)) + np.float32(0.5))
 

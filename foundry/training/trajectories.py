@@ -57,8 +57,8 @@ def _texts(path: Path) -> Iterator[tuple[Path, str]]:
             for name in sorted(archive.namelist()):
                 yield path / name, _text(path / name, io.BytesIO(archive.read(name)))
     else:
-        with path.open("rb") as file:
-            yield path, _text(path, file)
+        with path.open("rb") as opened:
+            yield path, _text(path, opened)
 
 
 def _text(name: Path, file: IO[bytes]) -> str:
