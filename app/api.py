@@ -58,8 +58,7 @@ def create_app(store: Store, lan: bool = False) -> FastAPI:
         app.include_router(resource.router)
     for suffix, media_type in PAGE_TYPES.items():
         mimetypes.add_type(media_type, suffix)
-    if PAGE.is_dir():
-        app.router.default = StaticFiles(directory=PAGE, html=True)
+    app.router.default = StaticFiles(directory=PAGE, html=True)
     handle_errors(app)
     app.add_middleware(Guard, settings=store.settings, access=access)
     app.add_middleware(Observer, metrics=metrics)

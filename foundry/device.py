@@ -22,7 +22,7 @@ def one_thread_a_task() -> None:
     """Stops the numeric libraries from starting threads: `foundry.parallel` shares out the cores instead.
 
     On our small arrays their threads gain little, and on a busy machine they spin while they wait for each
-    other, which made a build ten times slower. It also keeps results the same on any number of cores.
+    other, which can make a build ten times slower. It also keeps results the same on any number of cores.
     """
     threadpool_limits(1, "blas")
     torch.set_num_threads(1)

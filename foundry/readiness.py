@@ -7,11 +7,15 @@ from foundry.options import MIN_SAMPLES
 from foundry.reference.strokes import has_strokes
 
 
+def still_needed(characters: Iterable[str]) -> int:
+    """How many more different hanzi a font needs."""
+    return max(0, MIN_SAMPLES - sum(map(has_strokes, set(characters))))
+
+
 def require_enough(characters: Iterable[str]) -> None:
-    count = sum(map(has_strokes, set(characters)))
-    if count < MIN_SAMPLES:
+    if needed := still_needed(characters):
         raise InputError(
             "too_few_samples",
-            f"A font needs at least {MIN_SAMPLES} different Chinese characters and this hand has {count}: "
-            f"write {MIN_SAMPLES - count} more.",
+            f"A font needs at least {MIN_SAMPLES} different Chinese characters "
+            f"and this hand has {MIN_SAMPLES - needed}: write {needed} more.",
         )

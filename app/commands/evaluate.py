@@ -5,9 +5,9 @@ import json
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import get_args
 
-from foundry.options import Device, Method, Options
+from app.terminal.arguments import add_options
+from foundry.options import Options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,9 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="OUT.png",
         help="rows of written characters, each above the made ones (default: pairs.png)",
     )
-    parser.add_argument("--method", choices=get_args(Method), default=Options.method)
-    parser.add_argument("--device", choices=get_args(Device), default=Options.device)
-    parser.add_argument("--seed", type=int, default=Options.seed, metavar="N")
+    add_options(parser, "method", "device", "seed")
 
 
 def run(args: argparse.Namespace) -> int:

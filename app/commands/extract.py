@@ -3,22 +3,21 @@
 import argparse
 from pathlib import Path
 
+from app.terminal.arguments import add_inputs
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_inputs(parser)
     parser.add_argument(
-        "inputs",
-        nargs="+",
-        type=Path,
-        metavar="INPUT",
-        help="photos, scans, PDFs, or folders or ZIPs of them",
+        "-o", "--output", type=Path, required=True, metavar="DIR", help="the folder for one PNG a sample"
     )
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
 
 
 def run(args: argparse.Namespace) -> int:
     from foundry.errors import InputError
-    from foundry.sheets.inputs import by_character, read_paths, report
+    from foundry.sheets.inputs import by_character, read_paths
     from foundry.sheets.outputs import write_samples
+    from foundry.sheets.summary import report
 
     readings = read_paths(args.inputs)
     print("\n".join(report(readings)))

@@ -3,26 +3,19 @@
 import argparse
 import json
 import time
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import fields
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
+from app.terminal.arguments import OPTIONS, add_inputs, add_options
 from app.terminal.files import FontFiles
-from foundry.options import MAX_VARIANTS, MAX_WEIGHT, MIN_WEIGHT, Charset, Device, Method, Options
+from foundry.options import Options
 
 SHOWN = 40  # doubtful glyphs that are named on the screen; the report has them all
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "inputs",
-        nargs="+",
-        type=Path,
-        metavar="INPUT",
-        help="a photo, scan or PDF of sheets, a picture named like U+6C38.png, or a folder or ZIP of those",
-    )
+    add_inputs(parser)
     parser.add_argument(
         "-o",
         "--output",
@@ -31,22 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="OUT.ttf",
         help="the font; OUT.woff2, OUT.specimen.png and OUT.report.json go beside it",
     )
-
-    def option(name: str, meaning: str, **kind: Any) -> None:
-        default = getattr(Options, name)
-        parser.add_argument(f"--{name}", default=default, help=f"{meaning} (default: {default})", **kind)
-
-    option("name", "what font menus call it")
-    option("device", "where the networks run", choices=get_args(Device))
-    option("seed", "on the CPU, the same seed gives the same font", type=int, metavar="N")
-    option(
-        "method",
-        "'paper' draws strokes as FontRL does, reuses no ink, and takes many hours on a CPU",
-        choices=get_args(Method),
-    )
-    option("charset", "6763 hanzi, or 9574 with traditional ones", choices=get_args(Charset))
-    option("variants", f"forms of each common character, 1 to {MAX_VARIANTS}", type=int, metavar="N")
-    option("weight", f"the pen's width against yours, {MIN_WEIGHT} to {MAX_WEIGHT}", type=float, metavar="W")
+    add_options(parser, *OPTIONS)
     parser.add_argument(
         "--accept",
         action="append",
@@ -57,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    options = Options(**{field.name: getattr(args, field.name) for field in fields(Options)})
+    options = Options(**{name: getattr(args, name) for name in OPTIONS})
     make(args.inputs, args.output, options, " ".join(args.accept))
     return 0
 
@@ -73,7 +51,8 @@ def make(inputs: Sequence[Path], output: Path, options: Options, accept: str = "
         from foundry.device import choose_device
         from foundry.readiness import require_enough
         from foundry.sheets.characters import parse_characters
-        from foundry.sheets.inputs import read_paths, report, usable_samples
+        from foundry.sheets.inputs import read_paths, usable_samples
+        from foundry.sheets.summary import report
 
         accepted = parse_characters(accept)
         choose_device(options.device)  # a missing GPU is named before the reading, not after it
@@ -95,7 +74,7 @@ def make(inputs: Sequence[Path], output: Path, options: Options, accept: str = "
 
 
 def _summary(files: FontFiles, report: dict[str, Any], seconds: float) -> list[str]:
-    origins = Counter(entry["origin"] for entry in report["characters"].values())
+    origins = report["counts"]
     lines = [
         f"Wrote {files.ttf} in {seconds:.0f} s: {origins['written']} characters as you wrote them, "
         f"{origins['assembled']} assembled from your parts and {origins['drawn']} drawn in your style.",

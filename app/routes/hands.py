@@ -13,8 +13,8 @@ from app.routes.jobs import describe_job
 from app.routes.service import standard_sheets
 from app.schemas import HandIn, HandOut, NewHandOut, RenameIn, SheetState, SheetStateOut, moment
 from app.service import MyHand, TheService, require_invitation
-from foundry.options import MIN_SAMPLES
-from foundry.reference.charsets import full, sheet_characters
+from foundry.readiness import still_needed
+from foundry.reference.charsets import sheet_characters
 from store import hands, jobs, samples
 from store.settings import MEGABYTE
 from store.store import Store
@@ -76,7 +76,7 @@ def _describe(store: Store, hand: Hand) -> HandOut:
         written=sorted(written),
         missing=[char for char in sheet_characters() if char not in seen],
         doubtful=sorted(seen - written),
-        needed=max(0, MIN_SAMPLES - len(written & set(full()))),
+        needed=still_needed(written),
         pages=[_sheet_state(sheet.page, sheet.characters, written, seen) for sheet in standard_sheets()],
         jobs=[describe_job(watched) for watched in jobs.of_hand(store, hand.id)],
         created_at=moment(hand.created_at),

@@ -1,1 +1,1 @@
-"""What `handfont make` shows and writes."""
+"""What the commands take, show and write."""

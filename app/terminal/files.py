@@ -3,11 +3,10 @@
 import os
 import secrets
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
-from foundry.errors import InputError
+from foundry.errors import InputError, writing
 
 
 class FontFiles:
@@ -25,7 +24,7 @@ class FontFiles:
     def require_writable(self) -> None:
         """Fails now where `write` would fail after the long work. Leaves nothing behind."""
         for path in (self.ttf, self.woff2, self.specimen, self.report):
-            with _named(path):
+            with writing(path):
                 with tempfile.TemporaryFile(dir=next(folder for folder in path.parents if folder.exists())):
                     pass
                 if path.exists():
@@ -36,25 +35,16 @@ class FontFiles:
         drafts = {path: path.with_name(f".handfont-{secrets.token_hex(4)}.tmp") for path in contents}
         try:
             for path, draft in drafts.items():
-                with _named(path):
+                with writing(path):
                     path.parent.mkdir(parents=True, exist_ok=True)
                     with draft.open("xb") as file:
                         file.write(contents[path])
                         file.flush()
                         os.fsync(file.fileno())
             for path, draft in drafts.items():
-                with _named(path):
+                with writing(path):
                     draft.replace(path)
         finally:
             for draft in drafts.values():
                 with suppress(OSError):
                     draft.unlink()
-
-
-@contextmanager
-def _named(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        message = f"{path} cannot be written ({error.strerror}); choose another place."
-        raise InputError("unwritable", message) from error

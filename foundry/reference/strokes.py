@@ -48,18 +48,13 @@ def skeleton(char: str) -> Points:
 
 @cache
 def _skeletons() -> Points:
-    return _resample_all(*_packed("medians").everything(), POINTS)
+    return resample(*_packed("medians").everything())
 
 
-def resample(line: Points, points: int = POINTS) -> Points:
-    """`points` points at even distances along a (k, 2) line, its two ends among them."""
-    return _resample_all(line, np.array([len(line)]), points)[0]
-
-
-def _resample_all(lines: Points, counts: NDArray[np.int64], points: int) -> Points:
-    """The same for many lines, laid end to end with `counts` points each."""
+def resample(lines: Points, counts: NDArray[np.int64]) -> Points:
+    """(N, POINTS, 2), evenly spaced from end to end of N lines that follow each other, of `counts` points."""
     path = lines.astype(np.float64) @ [1, 1j]
     along = np.concatenate([[0], np.abs(np.diff(path)).cumsum()])
     last = counts.cumsum() - 1
-    even = np.interp(np.linspace(along[last - counts + 1], along[last], points, axis=1), along, path)
+    even = np.interp(np.linspace(along[last - counts + 1], along[last], POINTS, axis=1), along, path)
     return np.stack([even.real, even.imag], axis=2).astype(np.float32)

@@ -1,28 +1,23 @@
 """Files and folders from the command line, and which of a character's samples is chosen."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from foundry.sample import Doubt, Sample
+from foundry.parallel import cores
+from foundry.sample import Sample
 from foundry.sheets import limits
 from foundry.sheets.archives import is_clutter, reading_order
-from foundry.sheets.problems import Refusal, printable
+from foundry.sheets.problems import Refusal
 from foundry.sheets.reading import Reading, read_files
 
 MAX_THREADS = 4  # each holds a page, about 200 MB
-DOUBT_WORDS: dict[Doubt, str] = {
-    "crossed_out": "crossed out",
-    "another_character": "another character",
-    "cut_off": "cut off",
-    "blurred": "blurred",
-}
 
 
 def read_paths(paths: Iterable[Path], threads: int | None = None) -> list[Reading]:
     """Reads files, folders and ZIPs in the order given, on all cores. Bad input is never raised."""
-    return read_files(_files(paths), threads or min(MAX_THREADS, os.cpu_count() or 1))
+    return read_files(_files(paths), threads or min(MAX_THREADS, cores()))
 
 
 def _files(paths: Iterable[Path]) -> Iterator[tuple[str, bytes | Refusal]]:
@@ -58,11 +53,6 @@ def _content(file: Path) -> bytes | Refusal:
         return Refusal("unreadable_file")
 
 
-def supersedes(later: Doubt | None, chosen: Doubt | None) -> bool:
-    """Whether a later sample takes the place of the chosen one, given the doubt about each."""
-    return later is None or chosen is not None
-
-
 def by_character(readings: Iterable[Reading], accept: str = "") -> dict[str, list[Sample]]:
     """Each character's different samples: the chosen one first, and the doubtful ones last.
 
@@ -86,42 +76,3 @@ def usable_samples(readings: Iterable[Reading], accept: str = "") -> list[Sample
     """What goes into a font, as the pipeline takes it: no doubtful sample, and the chosen ones first."""
     ranked = by_character(readings, accept).values()
     return [sample for samples in ranked for sample in samples if sample.doubt is None]
-
-
-def report(readings: Sequence[Reading], accept: str = "") -> list[str]:
-    """Lines of plain text: each page, each problem, and what is left to redo."""
-    lines = []
-    for reading in readings:
-        if reading.problem:
-            lines.append(reading.problem.message)
-        elif reading.page or _doubts(reading.samples):
-            facts = [f"page {reading.page}", f"{len(reading.samples)} cells read"] if reading.page else []
-            notes = [f"empty: {' '.join(reading.empty)}"] if reading.empty else []
-            said = [", ".join(facts), *notes, *_doubts(reading.samples)]
-            lines.append(f"{printable(reading.name)}: {'; '.join(filter(None, said))}")
-    lines += _missing_pages(readings)
-    ranked = by_character(readings, accept)
-    doubtful = "".join(char for char, samples in ranked.items() if samples[0].doubt)
-    lines.append(
-        f"Read {len(ranked)} characters" + (f", of which {len(doubtful)} doubtful." if doubtful else ".")
-    )
-    if doubtful:
-        lines.append(
-            "These stay out of the font until you write them again or confirm them "
-            f"with `make --accept`: {doubtful}"
-        )
-    return lines
-
-
-def _doubts(samples: Sequence[Sample]) -> list[str]:
-    found = {words: [s.char for s in samples if s.doubt == doubt] for doubt, words in DOUBT_WORDS.items()}
-    return [f"{words}: {' '.join(chars)}" for words, chars in found.items() if chars]
-
-
-def _missing_pages(readings: Sequence[Reading]) -> list[str]:
-    lines = []
-    for pages in sorted({reading.pages for reading in readings if reading.pages}):
-        seen = {reading.page for reading in readings if reading.pages == pages and reading.samples}
-        if missing := [str(page) for page in range(1, pages + 1) if page not in seen]:
-            lines.append(f"Not read, of {pages} pages: {', '.join(missing)}.")
-    return lines

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from foundry.errors import InputError
+from foundry.errors import InputError, writing
 from foundry.sample import Sample
 from foundry.sheets.characters import file_name
 from foundry.sheets.pictures import open_pictures
@@ -12,13 +12,9 @@ from foundry.sheets.storage import to_png
 
 
 def write_file(path: Path, data: bytes) -> None:
-    try:
+    with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
-    except OSError as error:
-        raise InputError(
-            "unwritable", f"{path} cannot be written ({error.strerror}); choose another place."
-        ) from error
 
 
 def write_samples(folder: Path, samples: Mapping[str, Sequence[Sample]]) -> int:

@@ -23,7 +23,8 @@ class Engine:
         progress.preview(b"preview")
         self.midway()
         characters = {sample.char: {"origin": "written"} for sample in samples} | {"龘": {"origin": "drawn"}}
-        report = {"characters": characters, "doubtful": "龘", "suggested": "永"}
+        counts = {"written": len(characters) - 1, "assembled": 0, "drawn": 1}
+        report = {"counts": counts, "characters": characters, "doubtful": "龘", "suggested": "永"}
         return SimpleNamespace(ttf=b"ttf", woff2=b"woff2", specimen=b"specimen", report=report)
 
 

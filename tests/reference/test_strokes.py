@@ -48,7 +48,8 @@ def test_centre_lines_lie_in_their_own_outlines():
 @given(st.lists(st.floats(0, 1), min_size=2, max_size=9).map(sorted))
 def test_resampling_a_straight_line_spaces_it_evenly(stops):
     line = np.outer(stops, [0.6, 0.8]).astype(np.float32)
-    assert np.allclose(strokes.resample(line), np.linspace(line[0], line[-1], strokes.POINTS), atol=1e-5)
+    (even,) = strokes.resample(line, np.array([len(line)]))
+    assert np.allclose(even, np.linspace(line[0], line[-1], strokes.POINTS), atol=1e-5)
 
 
 @pytest.mark.parametrize("grid", [64, 1024])

@@ -11,11 +11,12 @@ from PIL import Image
 from app.commands import extract
 from foundry.errors import InputError
 from foundry.sample import Sample
-from foundry.sheets.inputs import by_character, read_paths, report, supersedes, usable_samples
+from foundry.sheets.inputs import by_character, read_paths, usable_samples
 from foundry.sheets.outputs import write_samples
 from foundry.sheets.pen import draw_strokes
 from foundry.sheets.reading import Reading, read_character
 from foundry.sheets.storage import from_png, to_png
+from foundry.sheets.summary import report
 from tests.sheets.paper import filled, ink, same_ink, saved, strokes
 
 
@@ -52,12 +53,14 @@ def test_a_doubtful_sample_stays_out_until_it_is_accepted():
     assert "--accept" not in report(readings, accept="永")[-1]
 
 
-@pytest.mark.parametrize("first", [None, "blurred"])
-@pytest.mark.parametrize("second", [None, "cut_off"])
-def test_choosing_one_at_a_time_agrees_with_choosing_at_once(first, second):
+@pytest.mark.parametrize(
+    ("first", "second", "later_wins"),
+    [(None, None, True), ("blurred", None, True), (None, "cut_off", False), ("blurred", "cut_off", True)],
+)
+def test_a_later_sample_wins_unless_it_alone_is_doubtful(first, second, later_wins):
     earlier, later = sample("永", 0, first), sample("永", 1, second)
     chosen = by_character([Reading("", samples=(earlier, later))])["永"][0]
-    assert chosen is (later if supersedes(second, first) else earlier)
+    assert chosen is (later if later_wins else earlier)
 
 
 def test_written_samples_read_back_exactly_from_a_folder_and_a_zip(tmp_path):
