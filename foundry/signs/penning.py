@@ -77,7 +77,9 @@ def takes(guides: Sequence[tuple[Draft, float, np.random.Generator]]) -> list[Dr
     speeds = gaussian_filter1d(speeds - speeds.mean(1, keepdims=True), 1.5, mode="nearest")
     moves, made = zip(lines, speeds, strict=True), []
     for guide, _, _ in guides:
-        written = [next(moves) if len(line) > 1 else (line, np.zeros(1)) for line in guide.lines]
+        written: list[tuple[np.ndarray, np.ndarray]] = [
+            next(moves) if len(line) > 1 else (line, np.zeros(1)) for line in guide.lines
+        ]
         own, paces = tuple(line for line, _ in written), tuple(pace for _, pace in written)
         made.append(_levelled(replace(guide, lines=own, speeds=paces), guide))
     return made
