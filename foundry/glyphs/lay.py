@@ -15,7 +15,7 @@ from foundry.style.table import Rows
 # Shares of a donor's own departure from the average hand that come along with it. More is livelier, and
 # less fits its new neighbours better.
 KEEP_PLACE = 0.1
-KEEP_SHAPE = 0.9
+KEEP_SHAPE = 0.9  # in a lively hand
 KEEP_SHAPE_UNNAMED = 0.3  # strokes from another part must take on the new one's proportions
 
 
@@ -56,7 +56,10 @@ def lay(plan: list[Piece], guide: Guide, stock: Stock, spacing: Floats | None) -
         strokes = np.array(piece.strokes)
         pieces[strokes], target = at, guide.predicted[strokes].reshape(-1, 2)
         if piece.rows:
-            lift, keep = stock.lift(piece.rows), KEEP_SHAPE if piece.named else KEEP_SHAPE_UNNAMED
+            lift, keep = (
+                stock.lift(piece.rows),
+                KEEP_SHAPE * stock.liveliness if piece.named else KEEP_SHAPE_UNNAMED,
+            )
             pen = float(guide.radii[strokes].sum()) / lift.radius
             discs, moved = carried(
                 lift.discs, lift.fitted, lift.expected, target, stock.axes, pen, KEEP_PLACE, keep

@@ -12,7 +12,7 @@ from foundry.style.table import Rows
 STRETCH = 1.0  # for the square of the log of a part's change of size
 OVERSTRETCH = 1.0  # for the square of that cost: ink that is pulled to twice its size frays
 UNLIKE = 0.16  # for shapes that differ in the reference
-UNEXPECTED = 0.5  # for ink that differs from the predicted shape
+UNEXPECTED = 0.5  # for ink that differs from the predicted shape, in a lively hand
 FLAT = 5.0  # pixels added to a part's spread, so that a flat one has a size too
 CHOICES = 4  # donors kept for each place
 MARKS = (0, 4, 7, 11)  # the points of a stroke that stand for its place
@@ -24,7 +24,7 @@ LUCKIEST = 4.0  # times `chance`: the most that luck takes off a cost
 class Offers(NamedTuple):
     """Like sets of a stock's strokes: (D, n) rows, their `likeness` keys, flaws and characters' codes.
 
-    `reference` is the stock's table of reference strokes.
+    The last two are the stock's own.
     """
 
     rows: Rows
@@ -32,6 +32,7 @@ class Offers(NamedTuple):
     flaws: Floats
     codes: Rows
     reference: Floats
+    liveliness: float
 
 
 @compiled
@@ -60,7 +61,7 @@ def moments(strokes: Floats, rows: Rows, side: int) -> tuple[float, float]:
 
 
 @compiled
-def likeness(reference: Floats, own: Floats, sets: Rows) -> Floats:
+def likeness(reference: Floats, own: Floats, sets: Rows, liveliness: float) -> Floats:
     """(D, K) keys of (D, n) sets of rows, whose squared distance is the cost of a swap.
 
     `own` has the strokes in this hand: as they were written, or as they are predicted.
@@ -68,7 +69,7 @@ def likeness(reference: Floats, own: Floats, sets: Rows) -> Floats:
     count, steps = sets.shape[1], reference.shape[1] - 1
     blocks = (2 + count * (4 * len(MARKS) + 2 * steps)) // BLOCK + 1
     keys = np.zeros((len(sets), blocks * BLOCK), np.float32)
-    unlike, unexpected = np.sqrt(UNLIKE / count), np.sqrt(UNEXPECTED / count)
+    unlike, unexpected = np.sqrt(UNLIKE / count), np.sqrt(UNEXPECTED / count) / liveliness
     for at in range(len(sets)):
         rows, key, filled = sets[at], keys[at], 2
         wide, high = moments(reference, rows, 0)[1], moments(reference, rows, 1)[1]
@@ -115,7 +116,7 @@ def best_offers(
     and noise of size `chance` shuffles the good.
     """
     np.random.seed(seed)
-    key = likeness(reference, predicted, wanted)[0]
+    key = likeness(reference, predicted, wanted, offers.liveliness)[0]
     best, costs, drawn = np.full(CHOICES, -1, np.intp), np.zeros(CHOICES), np.full(CHOICES, most, np.float32)
     for at in range(len(offers.rows)):
         stretch = (key[0] - offers.keys[at, 0]) ** 2 + (key[1] - offers.keys[at, 1]) ** 2

@@ -13,14 +13,12 @@ from foundry.style.learn import Skeletons
 from foundry.style.table import Rows
 
 # Costs are for each stroke, like `Stock.flaws`, but for SEAM, which is for each piece.
-SEAM = 0.9  # higher keeps larger parts whole, flaws and all
+SEAM = 1.1  # higher keeps larger parts whole, flaws and all
 UNNAMED = 0.1  # for strokes that only look like the wanted ones
-LEFT_OVER = 0.9  # what a stroke outside any part is expected to cost
+LEFT_OVER = 1.1  # what a stroke outside any part is expected to cost
 SURE = 0.15  # a part that costs less is taken whole, without a look at its own parts
-RENDERED = 1.6  # what a stroke from the rendering network costs
-# Noise spreads the work among good donors. It grows with the square of the hand's usual departure, in pixels,
-# as the costs themselves do.
-CHANCE = 0.002
+RENDERED = 2.0  # what a stroke from the rendering network costs
+CHANCE = 0.13  # of noise in a lively hand, which spreads the work among good donors
 # A simple character shows every flaw, and has little but its proportions to tell it from a twin (己已巳).
 SIMPLE = 5  # strokes at most
 CARE_SIMPLE, CARE_UNNAMED = 6.0, 3.0  # times that flaws count there, and among the many unnamed offers
@@ -44,7 +42,7 @@ def kin(name: str) -> str:
 class Planner:
     def __init__(self, stock: Stock, skeletons: Skeletons, seed: int) -> None:
         self.stock, self.skeletons, self.seed = stock, skeletons, seed
-        self.chance = CHANCE * stock.usual_departure**2
+        self.chance = CHANCE * stock.liveliness**3
         self.runs = [self.offers(self.runs_of(count)) for count in range(1, LONGEST_RUN + 1)]
         self.parts = {name: self.offers(part.strokes) for name, part in stock.table.parts.items()}
         self.choices = lru_cache(maxsize=512)(self._choices)
@@ -62,10 +60,10 @@ class Planner:
     def offers(self, rows: Rows) -> Offers:
         table, rows = self.stock.table, np.ascontiguousarray(rows)
         keys, codes = (
-            likeness(table.reference, self.stock.fitted, rows),
+            likeness(table.reference, self.stock.fitted, rows, self.stock.liveliness),
             table.codes[table.character[rows[:, 0]]],
         )
-        return Offers(rows, keys, self.stock.flaws(rows), codes, table.reference)
+        return Offers(rows, keys, self.stock.flaws(rows), codes, table.reference, self.stock.liveliness)
 
     def _choices(self, character: int, strokes: tuple[int, ...], name: str) -> list[tuple[list[int], float]]:
         """The best few rows for these strokes, and their costs: of the part `name`, or else any like them."""

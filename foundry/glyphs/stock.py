@@ -23,6 +23,7 @@ SUSPECT = 3.0  # the whole sample fits badly: it may be miswritten, or crossed o
 DISPUTED, DISPUTED_IF_UNSURE = 0.01, 0.1
 ODD = 0.6  # it is unlike what the rest of the hand says of that part
 USUAL_ODDNESS = 1.5  # times the hand's median: less than this is the liveliness of handwriting
+LIVELY = 8.0  # pixels by which the strokes of a quick hand usually depart from their prediction
 LIFTS = 4000  # kept in memory, at about 10 kB each
 
 
@@ -44,7 +45,8 @@ class Stock:
     """The donors' strokes as rows of one table, in each donor's own pixels.
 
     `fitted` is where the strokes are, and `expected` is where the hand's model would have put them.
-    `radii` is the pen of each, without the stroke's own accidents of pressure.
+    `radii` is the pen of each, without the stroke's own accidents of pressure. `liveliness` is 1 for a quick
+    hand and half that for a steady one, whose glyphs are held closer to the prediction.
     """
 
     def __init__(self, donors: Sequence[Donor], skeletons: Skeletons) -> None:
@@ -64,6 +66,7 @@ class Stock:
                 sizes(departures - self.table.over_characters(departures.mean(1), self.length)[:, None])
             )
         )
+        self.liveliness = min(max(self.usual_departure / LIVELY, 0.5), 1.1)
         self.lift = lru_cache(maxsize=LIFTS)(self._lift)
         self.axes = axes_of(self.table.reference, self.fitted)
         self.pen = PenLaw(donors)
