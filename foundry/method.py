@@ -9,6 +9,7 @@ import safetensors.torch
 import torch
 
 from foundry.cache import Cache, digest
+from foundry.device import one_thread_a_task
 from foundry.glyphs import render
 from foundry.options import Options
 from foundry.parallel import cores
@@ -105,6 +106,7 @@ def learn_hand(
         replace(lesson, advance=lambda done: progress.advance("style", 0.9 + 0.1 * done)),
         examples,
     )
+    one_thread_a_task()
     weights = safetensors.torch.save({name: x.contiguous() for name, x in renderer.state_dict().items()})
     cache.save(
         "style",

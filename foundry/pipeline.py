@@ -62,7 +62,8 @@ def make_font(
     )
 
     donors = recover_strokes(teachers, device, stages, lambda done: progress.advance("strokes", done))
-    progress.preview(sketch(teachers, donors))
+    if options.method == "default":
+        progress.preview(sketch(teachers, donors))
     learned = learn_hand(
         teachers, donors, "".join(filter(has_strokes, text)), options, device, stages, progress
     )

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from foundry.glyphs.check import faults_of
 from foundry.glyphs.glyph import EXTENT, Glyph
-from foundry.glyphs.lay import Guide, Layout, guide_of, lay
+from foundry.glyphs.lay import Guide, guide_of, lay
 from foundry.glyphs.plan import LONGEST_RUN, SIMPLE, Piece, Planner
 from foundry.glyphs.render import rendered
+from foundry.glyphs.seams import UNCHANGED
 from foundry.glyphs.stock import Stock
 from foundry.sample import SIDE
 from foundry.strokes.discs import ink_of
@@ -44,7 +45,6 @@ class Made:
 @dataclass(frozen=True)
 class Attempt:
     pieces: list[Piece]
-    layout: Layout
     ink: NDArray[np.uint8]
     faults: Floats  # the worst of each piece
 
@@ -91,7 +91,7 @@ class Assembler:
     renderer: Renderer
     planner: Planner | None
     gains: Floats = field(default_factory=lambda: np.zeros((2, 3)))
-    spacing: Floats | None = None
+    spacing: Floats = field(default_factory=UNCHANGED.copy)
 
     def guide(self, character: int, form: int = 0) -> Guide:
         table = self.skeletons.table
@@ -118,7 +118,8 @@ class Assembler:
         return [piece._replace(named=False) for piece in pieces] if count <= SIMPLE else pieces
 
     def attempt(self, guide: Guide, pieces: list[Piece]) -> Attempt:
-        layout, radius = lay(pieces, guide, self.stock, self.spacing), float(guide.radii.mean())
+        layout = lay(pieces, guide, self.stock, self.spacing if self.planner else None)
+        radius = float(guide.radii.mean())
         points = layout.placed.reshape(-1, 2).T.copy()
         scale, shift = settled(points.min(1) - radius, points.max(1) + radius, np.zeros(2), 1.0)
         shift, discs = shift.astype(np.float32), layout.discs
@@ -136,16 +137,16 @@ class Assembler:
             worst[unnamed] = np.maximum(worst[unnamed], np.sqrt(misses / UNNAMED_ASTRAY))
         faults = np.zeros(len(pieces), np.float32)
         np.maximum.at(faults, layout.pieces, worst)
-        return Attempt(pieces, layout, ink, faults)
+        return Attempt(pieces, ink, faults)
 
     def best_attempt(self, character: int, guide: Guide, banned: set[tuple[int, int]]) -> Attempt:
         attempts, banned = [], set(banned)
         for tried in range(TRIES if self.planner else 1):
             pieces = self.plan(character, banned, LONGEST_RUN if tried < TRIES - 1 else 1)
             attempts.append(last := self.attempt(guide, pieces))
-            if last.faults.max() <= 1:
-                break
             culprit = last.pieces[last.faults.argmax()]
+            if last.faults.max() <= 1 or not culprit.rows:
+                break
             banned.update(zip(culprit.strokes, culprit.rows, strict=False))
         best = min(attempts, key=lambda attempt: attempt.faults.max())
         if self.planner and best.faults.max() > GIVE_UP:

@@ -61,6 +61,7 @@ def calibration(assembler: Assembler, samples: Sequence[Sample]) -> tuple[Floats
         list(zip(trials, plans, strict=True)),
     )
     terms = np.array([traits(count) for count in stock.table.counts[trials]])
+    # A mean of ratios, less one, stands for the log: a mean of logs would let bold samples count too little.
     system = terms.T @ terms + np.diag([1, STEADY])
     return spacing, np.linalg.solve(system, terms.T @ np.clip(lacking, -OUTLIER, OUTLIER))
 

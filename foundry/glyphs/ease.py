@@ -20,6 +20,7 @@ STRETCH = 0.04  # for each pixel from the piece's middle
 RESPACE, RESPACE_REACH = 1.0, 12.0
 GROW = 0.12  # for each pixel of a stroke's free end
 SLACK = 0.8  # by which a gap may miss
+MOST_STRAIN = 0.3  # pixels for each pixel: ink that is pulled apart more turns thick and ragged
 FREE_END = 40.0  # the longest end that is stretched
 KNOT, KNOTS = 6.0, 64  # the spacing and count of the knots of a piece's moves
 
@@ -158,6 +159,8 @@ def ease(
     body = Body(pieces, middles, free_ends(skeleton, pieces, radius), *axes, radius)
     system, growth, curves = couplings(body, np.column_stack(eased.nonzero()), feet, fallback)
     forces = np.linalg.solve(system, (wanted - gaps)[eased])
+    strain = np.abs(np.diff((forces @ curves).reshape(-1, KNOTS))).max() / KNOT
+    forces *= MOST_STRAIN / max(strain, MOST_STRAIN)
     moves = forces @ growth, forces @ curves
     move(discs, owners, body, *moves)
     move(skeleton.reshape(-1, 2), np.arange(count).repeat(each), body, *moves)

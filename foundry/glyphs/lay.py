@@ -6,10 +6,10 @@ import numpy as np
 
 from foundry.glyphs.ease import ease
 from foundry.glyphs.plan import SIMPLE, Piece
-from foundry.glyphs.seams import CLEAR, EXACT, Seams, gaps_of, scores_of, seams_of, wanted_gaps
+from foundry.glyphs.seams import EXACT, Seams, gaps_of, scores_of, seams_of, wanted_gaps
 from foundry.glyphs.stock import Stock
 from foundry.glyphs.warp import carried
-from foundry.strokes.lines import Floats
+from foundry.strokes.lines import Floats, at_places
 from foundry.style.table import Rows
 
 # Shares of a donor's own departure from the average hand that come along with it. More is livelier, and
@@ -17,6 +17,7 @@ from foundry.style.table import Rows
 KEEP_PLACE = 0.1
 KEEP_SHAPE = 0.9  # in a lively hand
 KEEP_SHAPE_UNNAMED = 0.3  # strokes from another part must take on the new one's proportions
+ROUND_PEN = 81  # discs that stand for a stroke of the renderer's
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,10 @@ def guide_of(reference: Floats, predicted: Floats, radii: Floats) -> Guide:
 
 
 def lay(plan: list[Piece], guide: Guide, stock: Stock, spacing: Floats | None) -> Layout:
-    """Strokes that the renderer is to ink get a round pen's discs, to hold their place."""
+    """Strokes that the renderer is to ink get a round pen's discs, to hold their place.
+
+    Without a `spacing`, the seams are left as they fall.
+    """
     count, each = guide.predicted.shape[:2]
     placed, pieces = guide.predicted.copy(), np.zeros(count, np.intp)
     donated, inked, owned = np.zeros((count, count), np.float32), [], []
@@ -67,16 +71,17 @@ def lay(plan: list[Piece], guide: Guide, stock: Stock, spacing: Floats | None) -
             placed[strokes], donated[strokes[:, None], strokes] = moved.reshape(-1, each, 2), lift.gaps
             owners = strokes[lift.owners]
         else:
-            owners = strokes.repeat(each)
-            discs = np.column_stack([target, guide.radii[owners]])
+            places = np.linspace(0, each - 1, ROUND_PEN, dtype=np.float32)
+            owners, line = strokes.repeat(ROUND_PEN), at_places(guide.predicted, strokes[:, None], places)[0]
+            discs = np.column_stack([line.reshape(-1, 2), guide.radii[owners]])
         inked.append(discs)
         owned.append(owners)
 
     discs, owners, radius = np.concatenate(inked), np.concatenate(owned), float(guide.radii.mean())
     measured = gaps_of(discs, owners, count)
-    if count <= SIMPLE:  # its gaps are its identity, whatever the hand's habits
-        spacing, donated = EXACT, np.where(guide.seams.kinds > 0, np.float32(CLEAR), donated)
     if spacing is not None:
+        if count <= SIMPLE:  # its gaps are its identity, whatever the hand's habits
+            spacing = EXACT
         scores = scores_of(measured[0], guide.seams)
         wanted = wanted_gaps(measured[0], scores, guide.seams.kinds, pieces, donated, spacing, radius)
         ease(discs, owners, placed, pieces, measured, wanted, guide.seams.normals, stock.axes, radius)

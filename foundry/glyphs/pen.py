@@ -44,6 +44,8 @@ class PenLaw:
         weighted = terms.T * np.concatenate([donor.length * donor.confidence + 1 for donor in donors])
         radii = np.log(np.concatenate([donor.radii for donor in donors]))
         self.coefficients = np.linalg.solve(weighted @ terms + np.diag([0] + [300] * 5), weighted @ radii)
+        # Logs give a geometric mean; evening the pens must not lighten the page.
+        self.coefficients[0] += np.log(np.mean([self.boldness(donor) for donor in donors]))
 
     def radii(self, skeleton: Floats) -> Floats:
         """(S,): the usual radius, in pixels, of each stroke of a character with this skeleton."""

@@ -23,8 +23,9 @@ LARGEST = 7.0  # change of one gap; more mends more, and bends the pieces more
 CLEAR = 3.0  # paper that a squeezed piece keeps between strokes that its donor kept apart
 LEVELS = 120  # quantiles that a hand's gaps are summed up in
 
-# The spacing that joins what the reference joins, and keeps all else well apart.
+# Two spacings: one leaves gaps as they are; one joins what the reference joins, and parts all else.
 _SCORES = np.linspace(-WIDEST, WIDEST, LEVELS, dtype=np.float32)
+UNCHANGED = np.tile(_SCORES, (3, 2, 1))
 EXACT = np.array([[_SCORES, _SCORES.clip(max=-CLEAR)]] + 2 * [[_SCORES, _SCORES.clip(min=2 * CLEAR)]])
 
 

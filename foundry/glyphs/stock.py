@@ -17,6 +17,8 @@ from foundry.style.table import Rows, Table
 
 # What each flaw of a lift costs, for each of its strokes. One more seam in a glyph costs `plan.SEAM`.
 UNSURE = 0.6  # its strokes may not be where they were found
+LOST = 0.6  # one of them may not have been found at all
+EXCESS = 0.03  # for each pixel of ink beyond a stroke's line, where it is cut free: half of a join, often
 SUSPECT = 3.0  # the whole sample fits badly: it may be miswritten, or crossed out
 # For each pixel of ink that has to be cut free, or may be a neighbour's; shared among the lift's strokes.
 # Sure strokes part cleanly, and to shun them would leave only the hand's tidiest writing.
@@ -58,6 +60,7 @@ class Stock:
         self.expected = np.concatenate(predicted) + self.fitted - self.table.centred(self.fitted)
         self.confidence = np.concatenate([donor.confidence for donor in donors])
         self.length = np.concatenate([donor.length for donor in donors]) + 1
+        self.excess = np.maximum(self.length - lengths(self.fitted) - 8, 0)
         self.disputed = padded([row for donor in donors for row in donor.disputed]).numpy()
         self.soundness = np.array([donor.confidence.mean() for donor in donors])
         departures = self.fitted - self.expected
@@ -85,16 +88,18 @@ class Stock:
     def flaws(self, rows: Rows) -> Floats:
         """(D,): the cost, for each stroke, of using each of (D, n) sets of one donor's strokes."""
         donor = self.table.character[rows[:, 0]]
-        inside = self.disputed[rows[:, :, None], (rows - self.table.starts[donor, None])[:, None]].sum((1, 2))
-        disputed = (self.disputed[rows].sum((1, 2)) - inside) / rows.shape[1]
+        inside = self.disputed[rows[:, :, None], (rows - self.table.starts[donor, None])[:, None]].sum(2)
+        disputed = self.disputed[rows].sum(2) - inside
         departures = self.fitted[rows] - self.expected[rows]
         oddness = sizes(departures - departures.mean((1, 2), keepdims=True)).max(1) / (
             self.usual_departure + 1
         )
         return (
             UNSURE * np.square(1 - self.confidence[rows]).mean(1)
+            + LOST * (1 - self.confidence[rows].min(1)) ** 4
+            + EXCESS * (self.excess[rows] * np.minimum(disputed / 4, 1)).mean(1)
             + SUSPECT * (1 - self.soundness[donor]) ** 6
-            + (DISPUTED + DISPUTED_IF_UNSURE * (1 - self.confidence[rows]).mean(1)) * disputed
+            + (DISPUTED + DISPUTED_IF_UNSURE * (1 - self.confidence[rows]).mean(1)) * disputed.mean(1)
             + ODD * np.maximum(oddness - USUAL_ODDNESS, 0)
         ).astype(np.float32)
 

@@ -10,7 +10,7 @@ from foundry.style.table import Table
 LANDMARKS = 700  # strokes that span the kernel regression; more fit finer habits, at the square of the cost
 KERNEL_WIDTHS = (0.3, 0.7)  # a narrow kernel for near-copies of a stroke, and a wide one for its kind
 KERNEL_RIDGE = 0.6  # the hand's own noise against its habits
-RARITY = 0.07  # the scale of that trait: larger trusts a few rare samples to speak for thousands
+RARITY, RARITY_SAMPLES = 0.5, 700  # the scale of that trait; it fades with fewer samples, where few are rare
 CHUNK = 8192
 
 
@@ -23,7 +23,7 @@ class Written:
     weights: Floats
 
 
-def trend_terms(table: Table, priors: Floats) -> Floats:
+def trend_terms(table: Table, priors: Floats, rarity: float = RARITY) -> Floats:
     """(T, POINTS, F): what a point's place is a linear function of."""
     points = table.reference
     spread = np.sqrt(table.over_characters(np.square(points).mean(1), lengths(points)))
@@ -31,7 +31,7 @@ def trend_terms(table: Table, priors: Floats) -> Floats:
         [
             np.log(table.counts / 10)[table.character] / 2,
             5 * (spread - 0.25),
-            RARITY * table.rarity[table.character],
+            rarity * table.rarity[table.character],
         ]
     ).astype(np.float32)
     x, y = points[..., :1], points[..., 1:]
@@ -118,9 +118,10 @@ def habits(written: Written, residuals: Floats, wanted: Table) -> tuple[Floats, 
 
 def first_guesses(written: Written, wanted: Table, priors: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
     """(T, POINTS, 2) for the written strokes and for the wanted ones; `priors` come in that order too."""
-    terms = trend_terms(written.table, priors[0])
+    rarity = RARITY * min(1, len(written.table.text) / RARITY_SAMPLES) ** 2
+    terms = trend_terms(written.table, priors[0], rarity)
     trend = fit_trend(terms, written)
     own = written.table.reference + terms @ trend
-    others = wanted.reference + trend_terms(wanted, priors[1]) @ trend
+    others = wanted.reference + trend_terms(wanted, priors[1], rarity) @ trend
     own_habits, other_habits = habits(written, written.strokes - own, wanted)
     return own + own_habits, others + other_habits

@@ -2,12 +2,11 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from foundry.glyphs.ease import ease
-from foundry.glyphs.seams import LEVELS, WIDEST, gaps_of, scores_of, seams_of, spacing_of, wanted_gaps
+from foundry.glyphs.ease import MOST_STRAIN, ease
+from foundry.glyphs.seams import UNCHANGED, WIDEST, gaps_of, scores_of, seams_of, spacing_of, wanted_gaps
 from foundry.glyphs.warp import Axes
 
 RADIUS = 3.0
-UNCHANGED = np.tile(np.linspace(-WIDEST, WIDEST, LEVELS, dtype="f"), (3, 2, 1))
 
 
 def line(start, end, points=12):
@@ -84,3 +83,15 @@ def test_strokes_that_the_reference_keeps_apart_never_cross():
 def test_a_squeezed_piece_keeps_the_gaps_that_its_donor_had():
     assert eased(tee(-0.5), [0, 0], UNCHANGED, donated=8)[0] > 0
     assert eased(tee(-0.5), [0, 0], UNCHANGED, donated=-5)[0] < 0
+
+
+def test_gaps_that_cannot_be_had_do_not_tear_a_piece():
+    skeleton, pieces = np.stack([line((x, -40), (x, 40)) for x in (0, 4)]), np.zeros(2, np.intp)
+    discs, owners = inked(skeleton)
+    wanted, normals = (
+        np.float32([[WIDEST, WIDEST], [WIDEST - 1, WIDEST]]),
+        seen(skeleton, skeleton)[1].normals,
+    )
+    axes = Axes(*[np.eye(2, dtype="f")] * 2)
+    ease(discs, owners, skeleton, pieces, gaps_of(discs, owners, 2), wanted, normals, axes, RADIUS)
+    assert 4 < np.ptp(discs[:, 0]) < 4 * (1.05 + MOST_STRAIN)
