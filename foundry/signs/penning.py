@@ -77,9 +77,7 @@ def takes(guides: Sequence[tuple[Draft, float, np.random.Generator]]) -> list[Dr
     speeds = gaussian_filter1d(speeds - speeds.mean(1, keepdims=True), 1.5, mode="nearest")
     moves, made = zip(lines, speeds, strict=True), []
     for guide, _, _ in guides:
-        written: list[tuple[np.ndarray, np.ndarray]] = [
-            next(moves) if len(line) > 1 else (line, np.zeros(1)) for line in guide.lines
-        ]
+        written = [next(moves) if len(line) > 1 else (line, np.zeros(1)) for line in guide.lines]
         own, paces = tuple(line for line, _ in written), tuple(pace for _, pace in written)
         made.append(_levelled(replace(guide, lines=own, speeds=paces), guide))
     return made
@@ -99,8 +97,7 @@ def _spline() -> np.ndarray:
 
 
 def _curved(take: Draft) -> Draft:
-    lines, speeds = (
-        tuple(_spline() @ values if len(values) > 1 else values for values in each)
-        for each in (take.lines, take.speeds or ())
-    )
-    return replace(take, lines=lines, speeds=speeds)
+    def finer(each: tuple[np.ndarray, ...]) -> tuple[np.ndarray, ...]:
+        return tuple(_spline() @ values if len(values) > 1 else values for values in each)
+
+    return replace(take, lines=finer(take.lines), speeds=finer(take.speeds or ()))
