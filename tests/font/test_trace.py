@@ -60,7 +60,7 @@ def test_a_hanzi_that_was_written_too_large_keeps_to_its_square():
 
 
 def test_trace_applies_the_weight():
-    thin, usual, bold = (path_of(trace([glyph("永")], None, PEN, weight)[0]).area for weight in (0.7, 1, 1.5))
+    thin, usual, bold = (path_of(trace([glyph("永")], PEN, weight)[0]).area for weight in (0.7, 1, 1.5))
     assert (thin / usual, bold / usual) == pytest.approx((0.7, 1.5), abs=0.08)
 
 
