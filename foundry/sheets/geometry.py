@@ -1,7 +1,7 @@
 """Where everything is on a printed sheet. People keep filled-in paper, so none of this may ever change.
 
 Lengths are millimetres from the top left corner of the frame, with y down. The frame is the same on
-every paper, and lies in the middle of it. docs/sheet-format.md describes the format in words.
+every paper, and lies in the middle of it. docs/architecture.md describes the format in words.
 """
 
 from typing import Literal, NamedTuple

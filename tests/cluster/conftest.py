@@ -10,7 +10,7 @@ def require():
     def require(*programs):
         if missing := [program for program in programs if not find(program)]:
             give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-            give_up(f"needs {', '.join(missing)} on the PATH; docs/development.md says where to get them")
+            give_up(f"needs {', '.join(missing)} on the PATH; docs/architecture.md says where to get them")
 
     return require
 
