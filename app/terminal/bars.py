@@ -1,7 +1,9 @@
 """A build's progress: bars in a terminal, and a line for each stage in a pipe or a log."""
 
+import signal
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from itertools import chain, count
 from pathlib import Path
 from typing import Self
 
@@ -15,6 +17,8 @@ LABELS = {
     "glyphs": "Writing the other characters",
     "font": "Building the font",
 }
+# These end a process without unwinding it. Windows has no SIGHUP.
+STOPS = [stop for stop in signal.Signals if stop.name in ("SIGTERM", "SIGHUP")]
 
 
 class Bars:
@@ -22,7 +26,7 @@ class Bars:
 
     def __init__(self, preview: Path) -> None:
         self._preview = preview
-        self._previewed = False
+        self._ending = ExitStack()
         console = Console(stderr=True)
         self._live = console.is_interactive
         columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
@@ -32,16 +36,18 @@ class Bars:
         self._tasks: dict[str, TaskID] = {}
 
     def __enter__(self) -> Self:
-        self._bars.start()
+        for stop in STOPS:
+            if signal.getsignal(stop) == signal.SIG_DFL:  # under nohup, a hang-up stays ignored
+                signal.signal(stop, lambda number, _: sys.exit(128 + number))
+                self._ending.callback(signal.signal, stop, signal.SIG_DFL)
+        if self._live:
+            self._ending.enter_context(self._bars)
         self._begin("reading", total=None)
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._live:
-            self._bars.stop()
-        if self._previewed:
-            with suppress(OSError):
-                self._preview.unlink()
+        with suppress(OSError):  # the terminal may be gone
+            self._ending.close()
 
     def _begin(self, stage: str, total: float | None) -> None:
         for earlier in self._tasks.values():
@@ -56,12 +62,15 @@ class Bars:
         self._bars.update(self._tasks[stage], total=1, completed=done)
 
     def preview(self, png: bytes) -> None:
+        """A file that has the name already may be the user's, so the preview then gets a number."""
+        numbered = (self._preview.with_stem(f"{self._preview.stem}-{number}") for number in count(2))
         with suppress(OSError):  # a font is worth finishing without its preview
-            self._preview.parent.mkdir(parents=True, exist_ok=True)
-            with self._preview.open("wb" if self._previewed else "xb") as file:
-                self._previewed = True
+            path = next(path for path in chain([self._preview], numbered) if not path.exists())
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("xb") as file:
+                self._ending.callback(path.unlink)
                 file.write(png)
-            self.notice(f"While you wait, {self._preview} shows a first sentence in your hand.")
+            self.notice(f"While you wait, {path} shows a first sentence in your hand.")
 
     def notice(self, message: str) -> None:
         print(message, flush=True)

@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+import signal
 from dataclasses import replace
 
 import pytest
@@ -129,6 +130,44 @@ def test_a_stopped_build_leaves_the_old_font(engine, pictures, tmp_path, error, 
     engine.midway = raises(error)
     assert make(pictures, "-o", tmp_path / "a.ttf") == code
     assert contents(tmp_path) == {"a.ttf": b"old"}
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_to_stop_leaves_no_preview(engine, pictures, tmp_path, name):
+    stop = getattr(signal, name, None)
+    if stop is None or signal.getsignal(stop) != signal.SIG_DFL:
+        pytest.skip(f"{name} does not end this process")
+
+    def send():
+        assert callable(signal.getsignal(stop))  # or it would end pytest
+        assert contents(tmp_path) == {"a.preview.png": b"preview"}
+        signal.raise_signal(stop)
+
+    engine.midway = send
+    with pytest.raises(SystemExit, match=str(128 + stop)):
+        make(pictures, "-o", tmp_path / "a.ttf")
+    assert (contents(tmp_path), signal.getsignal(stop)) == ({}, signal.SIG_DFL)
+
+
+def test_an_ignored_signal_stays_ignored(engine, pictures, tmp_path):
+    before = signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    engine.midway = lambda: signal.raise_signal(signal.SIGTERM)
+    try:
+        assert make(pictures, "-o", tmp_path / "a.ttf") == 0
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def test_a_file_with_the_previews_name_is_kept_and_the_preview_still_shown(
+    engine, pictures, tmp_path, capsys
+):
+    (tmp_path / "a.preview.png").write_bytes(b"mine")
+    midway = {}
+    engine.midway = lambda: midway.update(contents(tmp_path))
+    assert make(pictures, "-o", tmp_path / "a.ttf") == 0
+    assert midway == {"a.preview.png": b"mine", "a.preview-2.png": b"preview"}
+    assert "a.preview-2.png" in capsys.readouterr().out
+    assert [path.read_bytes() for path in tmp_path.glob("*preview*")] == [b"mine"]
 
 
 def test_a_full_disk_leaves_the_old_font(engine, pictures, tmp_path, monkeypatch, capsys):
