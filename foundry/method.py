@@ -1,5 +1,6 @@
 """The two ways to learn a hand: the default, and FontRL as published."""
 
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,11 +15,20 @@ from foundry.glyphs import render
 from foundry.options import Options
 from foundry.parallel import cores
 from foundry.progress import Progress
+from foundry.reference.strokes import stroke_count
 from foundry.sample import Sample
 from foundry.strokes.ownership import Donor
 from foundry.style.guess import Written
 from foundry.style.hints import bare_scene
-from foundry.style.learn import Skeletons, default_style, learn, paper_style, predict_skeletons
+from foundry.style.learn import (
+    Skeletons,
+    Style,
+    default_style,
+    learn,
+    paper_style,
+    predict,
+    predict_skeletons,
+)
 from foundry.style.table import Table
 from models import paper
 from models.renderer import Renderer
@@ -36,23 +46,36 @@ class Learned:
     identity: str
 
 
-def paper_hours(samples: int, device: torch.device, steps: int = 4) -> float:
-    """How long the paper's schedule for MPNet and BBoxNet takes here, from a few timed steps of each."""
+def paper_pace(device: torch.device, steps: int = 4) -> tuple[float, float, float]:
+    """The hours that the paper's networks take here: a step of MPNet, one of BBoxNet, a predicted stroke."""
     table = Table("总" * 4)  # one batch of characters of the usual length
     written = Written(table, table.reference, np.ones(len(table.reference), np.float32))
-    scene, style, hours = bare_scene(table, written).to(device), paper_style(samples), 0.0
+    scene, style = bare_scene(table, written).to(device), paper_style(len(table.text))
     ticks: list[float] = []
     short = replace(
         style,
         mpnet_lesson=replace(style.mpnet_lesson, steps=steps),
         bboxnet_lesson=replace(style.bboxnet_lesson, steps=steps),
     )
-    learn(short, scene, lambda done: ticks.append(time.perf_counter()))
-    for lesson, times in zip(
-        (style.mpnet_lesson, style.bboxnet_lesson), np.reshape(ticks, (2, steps)), strict=True
-    ):
-        hours += np.median(np.diff(times)) * lesson.steps / 3600
-    return float(hours)
+    learn(short, scene, lambda done: ticks.append(time.perf_counter() / 3600))
+    predict(short, scene)
+    first, second = np.median(np.diff(np.reshape(ticks, (2, steps))), axis=1)
+    return first, second, (time.perf_counter() / 3600 - ticks[-1]) / len(table.reference)
+
+
+def paper_hours(samples: int, device: torch.device, steps: int = 4) -> float:
+    """How long the paper's whole schedule for MPNet and BBoxNet takes here."""
+    first, second, _ = paper_pace(device, steps)
+    return first * paper.MPNET_LESSON.steps + second * paper.bboxnet_lesson(samples).steps
+
+
+def paper_notice(style: Style, text: str, device: torch.device) -> str:
+    """Counts what the checkpoints have left of the training, and predicting the strokes of `text`."""
+    left = style.mpnet_lesson.steps_left(), style.bboxnet_lesson.steps_left(), sum(map(stroke_count, text))
+    hours = math.ceil(np.dot(paper_pace(device), left))
+    notice = f"The paper's method will take about {hours} more hour{'s' * (hours > 1)} here."
+    resumes = " If it is stopped, the same command goes on from where it was."
+    return notice + resumes if style.mpnet_lesson.checkpoint else notice
 
 
 def learn_hand(
@@ -81,11 +104,6 @@ def learn_hand(
 
     if published:
         torch.set_num_threads(cores())  # ResNets do gain from threads
-        if device.type == "cpu":
-            progress.notice(
-                f"The paper's method will take about {paper_hours(len(donors), device):.0f} hours here. "
-                "If it is stopped, the same command goes on from where it was."
-            )
         first, second, third = (
             cache.checkpoint("style", name, (settings, digests)) for name in ("mpnet", "bboxnet", "renderer")
         )
@@ -94,6 +112,8 @@ def learn_hand(
             replace(paper.RENDERER_LESSON, checkpoint=third),
             paper.RENDERER_EXAMPLES,
         )
+        if device.type == "cpu":  # MPNet also predicts the written strokes, for BBoxNet to learn from
+            progress.notice(paper_notice(style, text + "".join(donor.char for donor in donors), device))
     else:
         style, lesson, examples = default_style(), render.LESSON, render.EXAMPLES
     skeletons = predict_skeletons(

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -34,6 +35,15 @@ class Lesson:
     orthogonal: bool = False
     checkpoint: Path | None = None
     advance: Callable[[float], None] = lambda done: None
+
+    def saved(self) -> dict[str, Any] | None:
+        """What the checkpoint holds, if there is one."""
+        if self.checkpoint is None or not self.checkpoint.exists():
+            return None
+        return torch.load(self.checkpoint, map_location="cpu", weights_only=True)
+
+    def steps_left(self) -> int:
+        return self.steps - (state["steps"] if (state := self.saved()) else 0)
 
 
 def orthogonalised(update: Tensor) -> Tensor:
@@ -118,10 +128,8 @@ class Optimiser:
             partial.replace(path)
 
     def resume(self) -> int:
-        path = self.lesson.checkpoint
-        if path is None or not path.exists():
+        if (state := self.lesson.saved()) is None:
             return 0
-        state = torch.load(path, map_location="cpu", weights_only=True)
         self.network.load_state_dict(state["network"])
         for own, saved in zip(self.means + self.squares + self.counts, state["moments"], strict=True):
             own.copy_(saved)

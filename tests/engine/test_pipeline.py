@@ -19,8 +19,10 @@ from foundry.options import MIN_SAMPLES, Options
 from foundry.progress import overall
 from foundry.reference.charsets import by_frequency, sheet_characters
 from foundry.sample import Sample
+from foundry.style.learn import paper_style
 from foundry.typefaces import Typeface
 from models import paper
+from models.optimise import Optimiser
 
 CHARSET = by_frequency()[:1200:8] + PREVIEW_TEXT
 GIVEN = sheet_characters()[:MIN_SAMPLES]
@@ -130,8 +132,22 @@ def test_the_papers_method_says_how_long_it_takes_and_reuses_no_ink(samples, mon
     monkeypatch.setattr(paper, "RENDERER_LESSON", replace(paper.RENDERER_LESSON, steps=2, batch=2))
     log = Log()
     report = pipeline.make_font(samples, replace(OPTIONS, method="paper", variants=1), log).report
-    assert "hours" in log.notices[0]
+    assert log.notices == ["The paper's method will take about 1 more hour here."]
     assert report["counts"]["assembled"] == 0 < report["counts"]["drawn"]
+
+
+def test_the_papers_notice_counts_prediction_and_only_the_training_that_is_left(tmp_path, monkeypatch):
+    monkeypatch.setattr(method, "paper_pace", lambda device: (1 / 8001, 1 / 150, 1 / 5))
+    style = paper_style(80, (tmp_path / "mpnet", tmp_path / "bboxnet"))  # 10 hours and 20
+
+    def notice():
+        return method.paper_notice(style, "永永的", torch.device("cpu"))  # 3.6 hours
+
+    assert "34 more hours" in notice()
+    assert "the same command goes on" in notice()
+    Optimiser(torch.nn.Linear(1, 1), style.mpnet_lesson).save(style.mpnet_lesson.steps)
+    Optimiser(torch.nn.Linear(1, 1), style.bboxnet_lesson).save(style.bboxnet_lesson.steps // 4)
+    assert "19 more hours" in notice()
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="this machine has CUDA")
