@@ -5,7 +5,9 @@ import logging
 import tempfile
 from pathlib import Path
 
-from foundry.errors import InputError
+from app.terminal.arguments import add_options
+from foundry.errors import InputError, writing
+from foundry.options import Options
 
 FROM_FONTS = ("finder", "style", "renderer")
 FROM_PENS = ("pen", "paper-pen")
@@ -34,8 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="UNIPEN or Omniglot files, or folders or ZIPs of them, for the pen to learn from",
     )
     parser.add_argument("--pen-steps", type=positive, metavar="N", help="the pen's steps of imitation")
-    parser.add_argument("--device", choices=("auto", "cpu", "cuda"), default="auto")
-    parser.add_argument("--seed", type=int, default=0)
+    add_options(parser, "device", "seed")
 
 
 def positive(text: str) -> int:
@@ -47,31 +48,25 @@ def positive(text: str) -> int:
 def run(args: argparse.Namespace) -> int:
     from foundry.training.trajectories import read_trajectories
 
+    options = Options(device=args.device, seed=args.seed)
     networks = set(args.only or (*FROM_FONTS, *["pen"] * bool(args.pen)))
     if networks & set(FROM_PENS) and not args.pen:
         raise InputError("no_pen_files", "The pen learns from recorded handwriting: name files with --pen.")
     trajectories = read_trajectories(args.pen or ())
-    _require_writable(args.output)
+    with writing(args.output):
+        args.output.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=args.output).close()
 
     from foundry.device import choose_device
     from foundry.training.pen import train_guided_pen, train_paper_pen
 
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
-    device = choose_device(args.device)
+    device = choose_device(options.device)
     for name, train in zip(FROM_PENS, (train_guided_pen, train_paper_pen), strict=True):
         if name in networks:
-            train(trajectories, args.output, device, args.seed, args.pen_steps)
+            train(trajectories, args.output, device, options.seed, args.pen_steps)
     if networks & set(FROM_FONTS):
         from foundry.training.pretrain import pretrain
 
-        pretrain(networks, args.fonts, args.output, device, args.seed)
+        pretrain(networks, args.fonts, args.output, device, options.seed)
     return 0
-
-
-def _require_writable(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        message = f"{folder} cannot be written ({error.strerror}); choose another place."
-        raise InputError("unwritable", message) from error

@@ -10,7 +10,7 @@ from foundry.options import MAX_VARIANTS, MAX_WEIGHT, MIN_WEIGHT, Charset, Devic
 OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "name": ("what font menus call it", {}),
     "device": ("where the networks run", {"choices": get_args(Device)}),
-    "seed": ("on the CPU, the same seed gives the same font", {"type": int, "metavar": "N"}),
+    "seed": ("on the CPU, the same seed gives the same result", {"type": int, "metavar": "N"}),
     "method": (
         "'paper' draws strokes as FontRL does, reuses no ink, and takes many hours on a CPU",
         {"choices": get_args(Method)},

@@ -22,9 +22,7 @@ from models.finder import Finder
 from models.finder_training import COURSE, Specimens, train_finder
 
 GLYPHS = 900  # from each font
-TRUSTED_SHARE = (
-    0.6  # of them, the best matched; the rest are often matched wrongly, or drawn with other strokes
-)
+TRUSTED_SHARE = 0.6  # of them, the best matched; the rest are often mismatched, or have other strokes
 
 
 def specimens(font: Path) -> list[tuple[str, NDArray[np.uint8], Floats]]:

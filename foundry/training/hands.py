@@ -1,7 +1,9 @@
 """The fonts that the networks are pretrained on. All are under the SIL Open Font License."""
 
 from pathlib import Path
+from subprocess import CalledProcessError
 
+from foundry.errors import HandfontError, writing
 from foundry.reference.recipes.sources import from_npm, member
 
 # name: (version of the npm package @fontsource/NAME, the subset in it)
@@ -25,8 +27,12 @@ def font_file(name: str, folder: Path) -> Path:
     path = folder / f"{name}.woff"
     if not path.exists():
         version, subset = HANDS[name]
-        folder.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(
-            member(from_npm(f"@fontsource/{name}", version, folder), f"*/{name}-{subset}-normal.woff")
-        )
+        with writing(path):
+            folder.mkdir(parents=True, exist_ok=True)
+            try:
+                archive = from_npm(f"@fontsource/{name}", version, folder)
+            except (FileNotFoundError, CalledProcessError) as error:
+                message = f"{path} is missing, and npm could not fetch it; check npm, or --fonts."
+                raise HandfontError("no_training_font", message) from error
+            path.write_bytes(member(archive, f"*/{name}-{subset}-normal.woff"))
     return path

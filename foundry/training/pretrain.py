@@ -13,6 +13,7 @@ import torch
 
 from foundry.device import one_thread_a_task
 from foundry.glyphs.render import fine_tune
+from foundry.parallel import cores
 from foundry.reference.charsets import GB2312
 from foundry.sample import Sample
 from foundry.strokes.find import Fit, find_strokes
@@ -42,7 +43,7 @@ log = logging.getLogger(__name__)
 
 
 def workers() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=one_thread_a_task)
+    return ProcessPoolExecutor(cores(), get_context("spawn"), initializer=one_thread_a_task)
 
 
 def fit_font(font: Path, weights: Path, device: torch.device) -> tuple[list[Fit], list[tuple[Sample, Fit]]]:
@@ -64,7 +65,8 @@ def pretrain_style(hands: Mapping[str, Sequence[Fit]], folder: Path, device: tor
         scene = joined(list(jobs)).to(device)
     log.info("style: %d strokes to learn from", len(scene.start))
     first, second = (
-        replace(lesson, checkpoint=folder / f"{name}.checkpoint") for name, lesson in style.LESSONS.items()
+        replace(lesson, checkpoint=folder / f"style-{name}.checkpoint")
+        for name, lesson in style.LESSONS.items()
     )
     learned = Style(MPNet(), BBoxNet(), first, second)
     learn(learned, scene)
@@ -82,7 +84,6 @@ def pretrain_renderer(examples: Sequence[tuple[Sample, Fit]], folder: Path, devi
 def pretrain(networks: Collection[str], fonts: Path, folder: Path, device: torch.device, seed: int) -> None:
     """A run that was stopped goes on from its checkpoints in `folder`."""
     torch.manual_seed(seed)
-    folder.mkdir(parents=True, exist_ok=True)
     files = [font_file(name, fonts) for name in HANDS]
     if "finder" in networks:
         save(pretrain_finder(files, folder, device), folder)
@@ -95,5 +96,6 @@ def pretrain(networks: Collection[str], fonts: Path, folder: Path, device: torch
             pretrain_style(dict(zip(HANDS, fits, strict=True)), folder, device, seed)
         if "renderer" in networks:
             pretrain_renderer([example for font in examples for example in font], folder, device)
-    for checkpoint in folder.glob("*.checkpoint"):
-        checkpoint.unlink()
+    for network in networks:
+        for checkpoint in folder.glob(f"{network}*.checkpoint"):
+            checkpoint.unlink()

@@ -24,7 +24,8 @@ LESSONS = {
     "bboxnet": Lesson(steps=4000, batch=64, rate=2e-3, orthogonal=True),
 }
 JOBS_A_HAND = 7
-PREDICTED = 900  # characters in each job
+GIVEN = (60, 200, 400, 775, 775, 775, 775, 1200)  # characters that a job may have been given
+PREDICTED = 900  # other characters in each job
 
 
 def build_priors(hands: Mapping[str, Sequence[Fit]], folder: Path) -> None:
@@ -59,7 +60,7 @@ def practice_job(name: str, fits: Sequence[Fit], rng: np.random.Generator, folde
     pool = [char for char in GB2312 if char in by_char]
     order = [char for char in sheet_characters() if char in by_char] if rng.random() < 0.5 else []
     order = list(dict.fromkeys(order + rng.permutation(pool).tolist()))
-    count = int(rng.choice([60, 200, 400, 775, 775, 775, 775, 1200]))
+    count = int(rng.choice(GIVEN))
     given, others = order[:count], rng.permutation(order[count:])[:PREDICTED].tolist()
 
     slant, tremor = (

@@ -73,7 +73,7 @@ def _require_small(name: Path, size: int) -> None:
 
 
 def _parsed(name: Path, text: str) -> list[Trajectory]:
-    if re.match(r"\s*START\s", text):
+    if re.match(r"\s*START[ \t]*[\r\n]", text):
         return [_omniglot(name, text)]
     if re.search(r"(?:^|\r)[ \t]*\.SEGMENT\s", text, re.MULTILINE):
         return _unipen(name, text)

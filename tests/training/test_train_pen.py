@@ -59,6 +59,7 @@ def test_faults_are_named_before_any_training(recording, tmp_path, capsys):
         (tmp_path / "out", ["--pen", tmp_path / "none.dat"], "none.dat cannot be read"),
         (tmp_path / "out", ["--only", "pen", "--pen", tmp_path / "short.txt"], "No stroke"),
         (recording, ["--pen", recording], "cannot be written"),
+        (tmp_path / "out", ["--only", "pen", "--pen", recording, "--seed", -1], "for seed"),
     ]:
         assert train(folder, *words) == 2
         assert message in capsys.readouterr().err

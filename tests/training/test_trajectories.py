@@ -69,7 +69,7 @@ def test_damage_anywhere_gives_characters_or_a_message(tmp_path):
 
 
 def test_omniglot_is_read_from_a_zip_or_a_folder_with_other_files_in_it(tmp_path):
-    files = {"a/1.txt": "START\n1.5,-2,0\n3,-4,20\nBREAK\n5,-6,90\nBREAK\n", "README": "Strokes."}
+    files = {"a/1.txt": "START\n1.5,-2,0\n3,-4,20\nBREAK\n5,-6,90\nBREAK\n", "README": "START here."}
     with zipfile.ZipFile(tmp_path / "set.zip", "w") as archive:
         for name, text in files.items():
             archive.writestr(name, text)

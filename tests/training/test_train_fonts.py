@@ -1,0 +1,84 @@
+"""`handfont train` from fonts to weights, on a few glyphs of the demo's typeface."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+import torch
+
+from app.cli import main
+from foundry import demo
+from foundry.device import one_thread_a_task
+from foundry.reference.charsets import sheet_characters
+from foundry.style.priors import PRIORS, priors_of
+from foundry.style.table import Table
+from foundry.training import finder, pretrain, style
+from models.bboxnet import BBoxNet
+from models.finder import Finder
+from models.mpnet import MPNet
+from models.renderer import Renderer
+from models.storage import pretrained
+
+TEXT = sheet_characters()[:10]
+
+
+def short(lesson):
+    return replace(lesson, steps=2, batch=4)
+
+
+@pytest.fixture
+def fonts(tmp_path, monkeypatch):
+    one_thread_a_task()
+    for module, changes in {
+        finder: {"GLYPHS": 3, "COURSE": [(short(lesson), rest) for lesson, rest in finder.COURSE]},
+        style: {
+            "LESSONS": {name: short(lesson) for name, lesson in style.LESSONS.items()},
+            "JOBS_A_HAND": 1,
+            "GIVEN": (6,),
+        },
+        pretrain: {
+            "HANDS": PRIORS,
+            "GB2312": TEXT,
+            "RENDERER_LESSON": short(pretrain.RENDERER_LESSON),
+            "workers": lambda: ThreadPoolExecutor(1),  # a new process would not see these changes
+        },
+    }.items():
+        for name, value in changes.items():
+            monkeypatch.setattr(module, name, value)
+    (tmp_path / "fonts").mkdir()
+    for name in PRIORS:
+        shutil.copy(demo.FONT, tmp_path / "fonts" / f"{name}.woff")
+    return tmp_path / "fonts"
+
+
+def train(folder, fonts):
+    return main(["train", "-o", str(folder), "--fonts", str(fonts), "--device", "cpu"])
+
+
+def test_one_command_writes_all_that_a_build_loads_from_fonts(fonts, tmp_path, monkeypatch):
+    monkeypatch.setattr(finder, "Finder", lambda: pretrained(Finder()))  # a new one could label nothing yet
+    out = tmp_path / "weights"
+    out.mkdir()
+    (out / "mine.checkpoint").touch()
+    assert train(out, fonts) == 0
+    assert {path.stem for path in out.iterdir()} == {
+        "finder",
+        "priors",
+        "mpnet",
+        "bboxnet",
+        "renderer",
+        "mine",
+    }
+    networks = [pretrained(kind(), out) for kind in (Finder, MPNet, BBoxNet, Renderer)]
+    assert all(weight.isfinite().all() for network in networks for weight in network.parameters())
+    assert networks[1].policy.weight.any() and networks[2].head.weight.any()  # these start at zero
+    assert not torch.equal(*(next(each.parameters()) for each in (networks[0], pretrained(Finder()))))
+    assert priors_of(Table(TEXT), out).any()
+
+
+def test_a_font_that_cannot_be_fetched_is_named(fonts, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    (fonts / f"{PRIORS[0]}.woff").unlink()
+    assert train(tmp_path / "weights", fonts) == 1
+    assert f"{PRIORS[0]}.woff is missing" in capsys.readouterr().err
