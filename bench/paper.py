@@ -27,6 +27,7 @@ from foundry.glyphs import render
 from foundry.options import Options
 from foundry.parallel import cores
 from foundry.reference.charsets import GB2312
+from foundry.reference.strokes import has_strokes
 from foundry.sheets.inputs import read_paths, usable_samples
 from foundry.style import learn
 from foundry.style.table import Table
@@ -112,7 +113,8 @@ def main() -> None:
     args = parser.parse_args()
 
     torch.set_num_threads(cores())
-    samples, folder = usable_samples(read_paths([args.inputs])), args.output.with_suffix(".checkpoints")
+    samples = [sample for sample in usable_samples(read_paths([args.inputs])) if has_strokes(sample.char)]
+    folder = args.output.with_suffix(".checkpoints")
     full = {
         "mpnet": paper.MPNET_LESSON,
         "bboxnet": paper.bboxnet_lesson(len(samples)),
@@ -141,7 +143,7 @@ def main() -> None:
         patch.object(render, "train_renderer", meter.timed("renderer", render.train_renderer)),
         patch.object(MPNet, "shapes", remembering(meter.timed("shapes", MPNet.shapes))),
         patch.object(BBoxNet, "boxes", meter.timed("boxes", BBoxNet.boxes)),
-        patch.object(method, "paper_hours", return_value=0),
+        patch.object(method, "paper_notice"),
         patch.object(pipeline, "GB2312", [char for char in GB2312 if char in wanted]),
     ):
         font = pipeline.make_font(samples, Options(method="paper", device="cpu", variants=1), meter, folder)

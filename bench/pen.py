@@ -1,5 +1,7 @@
 """The learned pen's experiment: GAIL against prediction, by the curvature of their continuations.
 
+python -m bench.pen FILE... [--test FILE...] -o pictures/pen
+
 Without --test, every fifth character is held out. The pictures show the first seed.
 """
 
@@ -12,8 +14,8 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from pen_pictures import draw_continuations, draw_histograms, draw_maps
 
+from bench.pen_pictures import draw_continuations, draw_histograms, draw_maps
 from foundry.device import one_thread_a_task
 from foundry.training.pen import PREDICTION, paths_of, predicting, published, steadied
 from foundry.training.trajectories import read_trajectories
@@ -32,7 +34,7 @@ def contestants(real: torch.Tensor, steps: int, width: int) -> Iterator[tuple[st
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("files", type=Path, nargs="+", help="UNIPEN or Omniglot files to train on")
     parser.add_argument("--test", type=Path, nargs="+")
     parser.add_argument("-o", "--output", type=Path, required=True, help="the start of the pictures' names")

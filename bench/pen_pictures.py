@@ -46,9 +46,9 @@ def store(picture: np.ndarray, path: Path) -> None:
 def draw_continuations(written: dict[str, torch.Tensor], path: Path) -> None:
     rows = []
     for name, paths in written.items():
-        tiles = [traced(blank(TILE, TILE), each[:GIVEN], BLACK, 5) for each in some(paths, 14)]
         tiles = [
-            traced(tile, each[GIVEN - 1 :], RED, 5) for tile, each in zip(tiles, some(paths, 14), strict=True)
+            traced(traced(blank(TILE, TILE), each[:GIVEN], BLACK, 5), each[GIVEN - 1 :], RED, 5)
+            for each in some(paths, 14)
         ]
         rows.append(np.hstack([caption(name, TILE), *tiles]))
     store(np.vstack(rows), path)
