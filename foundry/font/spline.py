@@ -16,7 +16,8 @@ Places = NDArray[np.float64]  # along a spline: span i runs from i to i + 1
 Indices = NDArray[np.int64]
 
 STEP = 1.25  # pixels between the samples of an edge: time against the finest detail
-BLUR = 7  # passes for each pixel of tolerance: a calm edge against sharp tips
+BLUR = 5  # passes for each pixel of tolerance: a calm edge against fine detail
+RIPPLE = 0.8  # times the tolerance: what the blur moves further is a tip or a notch, and stays where it is
 REACH = 2  # samples each way over which an edge's direction is taken, so that noise is no bend
 SPANS_PER_PIXEL = 0.03  # the first guess on a straight edge
 SPANS_PER_BEND = 0.3  # and what a bend adds, for each root of its curvature
@@ -64,7 +65,8 @@ def _smoothed(samples: Points, tolerance: float) -> Points:
     twice = _blurred(once, passes)
     thrice = _blurred(twice, passes)
     for i in range(len(once)):
-        once[i] = 3 * (once[i] - twice[i]) + thrice[i]
+        calm = 3 * (once[i] - twice[i]) + thrice[i]
+        once[i] = calm + (samples[i] - calm) * min(_norm(samples[i] - calm) / (RIPPLE * tolerance) ** 2, 1.0)
     return once
 
 
