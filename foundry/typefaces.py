@@ -13,15 +13,20 @@ from foundry.sample import BOX, SIDE, Sample
 
 
 class Typeface:
-    def __init__(self, file: Path | BinaryIO) -> None:
-        try:
-            self.face = ImageFont.truetype(file, BOX, layout_engine=ImageFont.Layout.BASIC)
-            with TTFont(file, fontNumber=0) as font:
-                self.characters = {chr(code) for code in font.getBestCmap() or ()}
-        except (OSError, TTLibError) as error:
-            raise InputError(
-                "not_a_font", f"{file} cannot be read as a font; check the path and the file."
-            ) from error
+    """Several files are slices of one font, as web fonts come."""
+
+    def __init__(self, *files: Path | BinaryIO) -> None:
+        self.faces: dict[str, ImageFont.FreeTypeFont] = {}
+        for file in files:
+            try:
+                face = ImageFont.truetype(file, BOX, layout_engine=ImageFont.Layout.BASIC)
+                with TTFont(file, fontNumber=0) as font:
+                    self.faces |= dict.fromkeys(map(chr, font.getBestCmap() or ()), face)
+            except (OSError, TTLibError) as error:
+                raise InputError(
+                    "not_a_font", f"{file} cannot be read as a font; check the path and the file."
+                ) from error
+        self.characters = set(self.faces)
 
     def samples(self, characters: Iterable[str]) -> list[Sample]:
         """Those of the characters that the font has ink for."""
@@ -30,5 +35,5 @@ class Typeface:
 
     def sample(self, char: str) -> Sample:
         page = Image.new("L", (SIDE, SIDE))
-        ImageDraw.Draw(page).text((SIDE / 2, SIDE / 2), char, fill=255, font=self.face, anchor="mm")
+        ImageDraw.Draw(page).text((SIDE / 2, SIDE / 2), char, fill=255, font=self.faces[char], anchor="mm")
         return Sample(char, np.array(page))

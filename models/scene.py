@@ -36,6 +36,11 @@ class Scene:
     def to(self, device: torch.device) -> Self:
         return type(self)(self.characters.to(device), *(table.to(device) for table in self.tables()))
 
+    def part(self, start: int, stop: int) -> Self:
+        """The characters from `start` up to `stop`."""
+        first, last = (int(self.characters.present[:end].sum()) for end in (start, stop))
+        return type(self)(self.characters[start:stop], *(table[first:last] for table in self.tables()))
+
     def index(self) -> Tensor:
         """(N, S): each stroke's row in the flat tables. Padding repeats the last real stroke."""
         present = self.characters.present

@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         default=Path("training-fonts"),
         metavar="DIR",
-        help="where the fonts are kept; npm fetches those that are missing",
+        help="where the fonts are kept, a folder each; npm or apt-get fetches those that are missing",
     )
     parser.add_argument(
         "--pen",

@@ -4,14 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from foundry.parallel import in_batches
 from foundry.strokes.lines import Floats, lengths
 from foundry.style.table import Table
 
-LANDMARKS = 700  # strokes that span the kernel regression; more fit finer habits, at the square of the cost
+LANDMARKS = 1000  # strokes that span the kernel regression; more fit finer habits, at the square of the cost
 KERNEL_WIDTHS = (0.3, 0.7)  # a narrow kernel for near-copies of a stroke, and a wide one for its kind
-KERNEL_RIDGE = 0.6  # the hand's own noise against its habits
+KERNEL_RIDGE = 0.3  # the hand's own noise against its habits
+TREND_RIDGE = 7.0  # more follows each prior less; the points of one stroke err together, so it is large
 RARITY, RARITY_SAMPLES = 0.5, 700  # the scale of that trait; it fades with fewer samples, where few are rare
-CHUNK = 8192
+CHUNK = 1024
 
 
 @dataclass(frozen=True)
@@ -60,11 +62,12 @@ def trend_terms(table: Table, priors: Floats, rarity: float = RARITY) -> Floats:
     return np.concatenate(terms, -1)
 
 
-def fit_trend(terms: Floats, written: Written) -> Floats:
-    """(F, 2) coefficients that take `terms` to the departure from the reference."""
-    weighted = (terms * written.weights[:, None, None]).reshape(-1, terms.shape[-1]).T
-    system = weighted @ terms.reshape(-1, terms.shape[-1]) + np.eye(terms.shape[-1], dtype=np.float32)
-    return np.linalg.solve(system, weighted @ (written.strokes - written.table.reference).reshape(-1, 2))
+def fit_trend(terms: Floats, departures: Floats, weights: Floats) -> Floats:
+    """(F, 2) coefficients that take `terms` to (T, POINTS, 2) departures from the reference."""
+    count = terms.shape[-1]
+    weighted = (terms * weights[:, None, None]).reshape(-1, count).T
+    system = weighted @ terms.reshape(-1, count) + TREND_RIDGE * np.eye(count, dtype=np.float32)
+    return np.linalg.solve(system, weighted @ departures.reshape(-1, 2))
 
 
 def likeness_keys(table: Table) -> Floats:
@@ -79,7 +82,7 @@ def likeness_keys(table: Table) -> Floats:
         for kin, step in zip(same, (1, -1), strict=True)
     ]
     return np.column_stack(
-        [1.5 * shape, 1.2 * middle, 0.3 * np.log(size), 0.5 * np.hstack(around), 0.2 * np.hstack(same)]
+        [1.5 * shape, 0.7 * middle, 0.3 * np.log(size), 0.7 * np.hstack(around), 0.3 * np.hstack(same)]
     ).astype(np.float32)
 
 
@@ -93,35 +96,42 @@ def kernel(a: Floats, b: Floats) -> Floats:
     return (narrow + wide) * np.float32(0.25)
 
 
-def habits(written: Written, residuals: Floats, wanted: Table) -> tuple[Floats, Floats]:
-    """Kernel regression of (T, POINTS, 2) residuals on `likeness_keys`, for written and for wanted strokes.
+class Habits:
+    """Kernel regression of a hand's (T, POINTS, 2) residuals on `likeness_keys`."""
 
-    A written stroke's estimate leaves that stroke out, so that it is no better than a wanted one's.
-    """
-    keys, flat = likeness_keys(written.table), residuals.reshape(len(residuals), -1)
-    landmarks = keys[np.unique(np.linspace(0, len(keys) - 1, LANDMARKS).astype(int))]
-    terms = kernel(keys, landmarks).astype(np.float64)
-    weighted = terms.T * written.weights
-    prior = kernel(landmarks, landmarks) + 1e-3 * np.eye(len(landmarks))
-    solver = np.linalg.inv(weighted @ terms + KERNEL_RIDGE * prior) @ weighted
-    coefficients, own_share = solver @ flat, (terms * solver.T).sum(1, keepdims=True)
-    left_out = (terms @ coefficients - own_share * flat) / (1 - own_share)
-    keys = likeness_keys(wanted)
-    others = [
-        kernel(keys[at : at + CHUNK], landmarks) @ coefficients.astype(np.float32)
-        for at in range(0, len(keys), CHUNK)
-    ]
-    return left_out.astype(np.float32).reshape(residuals.shape), np.concatenate(others).reshape(
-        wanted.reference.shape
-    )
+    def __init__(self, written: Written) -> None:
+        keys = likeness_keys(written.table)
+        self.landmarks = keys[np.unique(np.linspace(0, len(keys) - 1, LANDMARKS).astype(int))]
+        self.terms = kernel(keys, self.landmarks).astype(np.float64)
+        weighted = self.terms.T * written.weights
+        prior = kernel(self.landmarks, self.landmarks) + 1e-3 * np.eye(len(self.landmarks))
+        self.solver = np.linalg.inv(weighted @ self.terms + KERNEL_RIDGE * prior) @ weighted
+        self.own_share = np.einsum("tl,lt->t", self.terms, self.solver)[:, None]
+
+    def of_written(self, residuals: Floats) -> Floats:
+        """Each stroke's estimate leaves that stroke out, so that it is no better than a wanted one's."""
+        flat = residuals.reshape(len(residuals), -1)
+        left_out = (self.terms @ (self.solver @ flat) - self.own_share * flat) / (1 - self.own_share)
+        return left_out.astype(np.float32).reshape(residuals.shape)
+
+    def of_wanted(self, residuals: Floats, wanted: Table) -> Floats:
+        coefficients = (self.solver @ residuals.reshape(len(residuals), -1)).astype(np.float32)
+        keys = likeness_keys(wanted)
+        chunks = in_batches(
+            lambda rows: [kernel(keys[rows], self.landmarks) @ coefficients], range(len(keys)), size=CHUNK
+        )
+        return np.concatenate(chunks).reshape(wanted.reference.shape)
 
 
 def first_guesses(written: Written, wanted: Table, priors: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
     """(T, POINTS, 2) for the written strokes and for the wanted ones; `priors` come in that order too."""
     rarity = RARITY * min(1, len(written.table.text) / RARITY_SAMPLES) ** 2
-    terms = trend_terms(written.table, priors[0], rarity)
-    trend = fit_trend(terms, written)
-    own = written.table.reference + terms @ trend
+    terms, habits = trend_terms(written.table, priors[0], rarity), Habits(written)
+    departures = written.strokes - written.table.reference
+    # Fitted again without the habits, the trend follows the priors in what the samples cannot show.
+    trend = fit_trend(terms, departures, written.weights)
+    trend = fit_trend(terms, departures - habits.of_written(departures - terms @ trend), written.weights)
+    residuals = departures - terms @ trend
+    own = written.strokes - residuals + habits.of_written(residuals)
     others = wanted.reference + trend_terms(wanted, priors[1], rarity) @ trend
-    own_habits, other_habits = habits(written, written.strokes - own, wanted)
-    return own + own_habits, others + other_habits
+    return own, others + habits.of_wanted(residuals, wanted)

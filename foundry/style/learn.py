@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from foundry.glyphs.glyph import EXTENT
+from foundry.parallel import in_batches
 from foundry.strokes.lines import Floats
 from foundry.style.guess import Written, first_guesses
 from foundry.style.hints import bare_scene, hinted_scene
@@ -25,6 +26,7 @@ from models.tps import in_box
 # Fine-tuning is short and gentle: more of it learns the samples by heart, and predicts the rest worse.
 MPNET_LESSON = Lesson(steps=120, batch=256, rate=3e-4)
 BBOXNET_LESSON = Lesson(steps=100, batch=32, rate=3e-4)
+PREDICTED = 1700  # characters in one task: fewer share out better, and need more padding
 
 
 class Recovered(Protocol):
@@ -93,8 +95,12 @@ def learn(style: Style, scene: Scene, advance: Callable[[float], None] = lambda 
 
 
 def predict(style: Style, scene: Scene) -> Floats:
-    shapes = style.mpnet.shapes(scene)
-    return in_box(shapes, style.bboxnet.boxes(scene, shapes)).cpu().numpy()
+    def of(characters: Sequence[int]) -> list[Floats]:
+        part = scene.part(characters[0], characters[-1] + 1)
+        shapes = style.mpnet.shapes(part)
+        return [in_box(shapes, style.bboxnet.boxes(part, shapes)).cpu().numpy()]
+
+    return np.concatenate(in_batches(of, range(len(scene.characters)), size=PREDICTED))
 
 
 def guess_skeletons(fits: Sequence[Recovered], text: str) -> Skeletons:

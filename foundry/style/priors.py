@@ -16,7 +16,16 @@ from foundry.strokes.lines import Floats
 from foundry.style.table import Table
 from models.storage import WEIGHTS
 
-PRIORS = ("lxgw-wenkai", "noto-sans-sc", "zcool-kuaile", "zcool-xiaowei", "zhi-mang-xing")
+PRIORS = (
+    "lxgw-wenkai",
+    "noto-sans-sc",
+    "smiley-sans",
+    "tw-kai",
+    "yozfont",
+    "zcool-kuaile",
+    "zcool-xiaowei",
+    "zhi-mang-xing",
+)
 FILE = "priors.npz"
 WAVES = dct(np.eye(POINTS, dtype=np.float32), norm="ortho", axis=0)[:5]  # smooth shapes that a stroke keeps
 UNIT = 0.012  # of a stored coefficient

@@ -27,7 +27,7 @@ TRUSTED_SHARE = 0.6  # of them, the best matched; the rest are often mismatched,
 
 def specimens(font: Path) -> list[tuple[str, NDArray[np.uint8], Floats]]:
     """Characters with the pictures and skeletons that `Specimens` describes, found by matching alone."""
-    face, rng, found = Typeface(font), np.random.default_rng(list(font.name.encode())), []
+    face, rng, found = Typeface(*sorted(font.iterdir())), np.random.default_rng(list(font.name.encode())), []
     for sample in level(
         face.samples(rng.permutation([c for c in GB2312 if c in face.characters])[:GLYPHS].tolist())
     ):

@@ -1,38 +1,58 @@
-"""The fonts that the networks are pretrained on. All are under the SIL Open Font License."""
+"""The fonts that the networks are pretrained on. docs/licences.md gives their licences."""
 
 from pathlib import Path
 from subprocess import CalledProcessError
 
 from foundry.errors import HandfontError, writing
-from foundry.reference.recipes.sources import from_npm, member
+from foundry.reference.recipes.sources import from_debian, from_npm, members
 
-# name: (version of the npm package @fontsource/NAME, the subset in it)
-HANDS = {
+# name: (version of the npm package @fontsource/NAME, the subset in it).
+# The subset "chinese-simplified" lacks a thousand characters of GB2312, which the numbered slices have.
+FONTSOURCE = {
     "hachi-maru-pop": ("5.3.0", "japanese-400"),
     "lxgw-marker-gothic": ("5.3.0", "chinese-traditional-400"),
     "lxgw-wenkai": ("5.3.0", "latin-500"),  # its one file holds every character
-    "noto-sans-sc": ("5.3.1", "chinese-simplified-400"),
+    "noto-sans-sc": ("5.3.1", "*[0-9]-400"),
     "yomogi": ("5.3.0", "japanese-400"),
     "yuji-syuku": ("5.3.0", "japanese-400"),
     "yusei-magic": ("5.3.0", "japanese-400"),
-    "zcool-kuaile": ("5.3.0", "chinese-simplified-400"),
-    "zcool-xiaowei": ("5.3.0", "chinese-simplified-400"),
+    "zcool-kuaile": ("5.3.0", "*[0-9]-400"),
+    "zcool-xiaowei": ("5.3.0", "*[0-9]-400"),
     "zen-kurenaido": ("5.3.0", "japanese-400"),
-    "zhi-mang-xing": ("5.3.0", "chinese-simplified-400"),
+    "zhi-mang-xing": ("5.3.0", "*[0-9]-400"),
 }
+# name: (the package, the file in it)
+DEBIAN = {
+    "smiley-sans": ("fonts-smiley-sans", "SmileySans-Oblique.ttf"),
+    "tw-kai": ("fonts-cns11643-kai", "TW-Kai-[0-9]*.ttf"),
+    "yozfont": ("fonts-yozvox-yozfont-standard-kana", "YOzRS_.ttf"),
+}
+HANDS = (*FONTSOURCE, *DEBIAN)
 
 
-def font_file(name: str, folder: Path) -> Path:
-    """The hand's font in `folder`, fetched with npm if it is not there yet."""
-    path = folder / f"{name}.woff"
-    if not path.exists():
-        version, subset = HANDS[name]
-        with writing(path):
-            folder.mkdir(parents=True, exist_ok=True)
+def fetched(name: str, folder: Path) -> dict[str, bytes]:
+    if name in DEBIAN:
+        package, file = DEBIAN[name]
+        return dict(members(from_debian(package, folder), f"*/{file}"))
+    version, subset = FONTSOURCE[name]
+    return dict(members(from_npm(f"@fontsource/{name}", version, folder), f"*/{name}-{subset}-normal.woff"))
+
+
+def font_folder(name: str, fonts: Path) -> Path:
+    """The folder of the hand's font files, which are fetched if it is not there yet."""
+    folder, partial = fonts / name, fonts / f".{name}"
+    if not folder.exists():
+        with writing(folder):
+            partial.mkdir(parents=True, exist_ok=True)
             try:
-                archive = from_npm(f"@fontsource/{name}", version, folder)
+                files = fetched(name, fonts)
             except (FileNotFoundError, CalledProcessError) as error:
-                message = f"{path} is missing, and npm could not fetch it; check npm, or --fonts."
+                client = "apt-get" if name in DEBIAN else "npm"
+                message = (
+                    f"{folder} is missing, and {client} could not fetch it; put the font in that folder."
+                )
                 raise HandfontError("no_training_font", message) from error
-            path.write_bytes(member(archive, f"*/{name}-{subset}-normal.woff"))
-    return path
+            for path, data in files.items():
+                (partial / Path(path).name).write_bytes(data)
+            partial.rename(folder)
+    return folder

@@ -25,7 +25,7 @@ from foundry.style.learn import Style, learn
 from foundry.style.priors import PRIORS
 from foundry.training import style
 from foundry.training.finder import pretrain_finder
-from foundry.training.hands import HANDS, font_file
+from foundry.training.hands import HANDS, font_folder
 from foundry.typefaces import Typeface
 from models.bboxnet import BBoxNet
 from models.finder import Finder
@@ -47,10 +47,10 @@ def workers() -> ProcessPoolExecutor:
 
 
 def fit_font(font: Path, weights: Path, device: torch.device) -> tuple[list[Fit], list[tuple[Sample, Fit]]]:
-    """The strokes of the font's characters, and a few of its pictures with their strokes."""
-    face, finder = Typeface(font), pretrained(Finder(), weights).to(device)
+    """The strokes of the characters in a `font_folder`, and a few of its pictures with their strokes."""
+    face, finder = Typeface(*sorted(font.iterdir())), pretrained(Finder(), weights).to(device)
     text = np.random.default_rng(0).permutation([char for char in GB2312 if char in face.characters]).tolist()
-    samples = level(face.samples(text if font.stem in PRIORS else text[:GLYPHS]))
+    samples = level(face.samples(text if font.name in PRIORS else text[:GLYPHS]))
     fits = []
     for sample, fit in zip(samples, find_strokes(samples, finder), strict=True):
         axis = axis_of(sample.ink)
@@ -84,13 +84,13 @@ def pretrain_renderer(examples: Sequence[tuple[Sample, Fit]], folder: Path, devi
 def pretrain(networks: Collection[str], fonts: Path, folder: Path, device: torch.device, seed: int) -> None:
     """A run that was stopped goes on from its checkpoints in `folder`."""
     torch.manual_seed(seed)
-    files = [font_file(name, fonts) for name in HANDS]
+    faces = [font_folder(name, fonts) for name in HANDS]
     if "finder" in networks:
-        save(pretrain_finder(files, folder, device), folder)
+        save(pretrain_finder(faces, folder, device), folder)
     if {"style", "renderer"} & set(networks):
         finder = folder if weights_file(Finder(), folder).exists() else WEIGHTS
         with workers() as pool:
-            fits, examples = zip(*pool.map(fit_font, files, repeat(finder), repeat(device)), strict=True)
+            fits, examples = zip(*pool.map(fit_font, faces, repeat(finder), repeat(device)), strict=True)
         log.info("found the strokes of %d glyphs", sum(map(len, fits)))
         if "style" in networks:
             pretrain_style(dict(zip(HANDS, fits, strict=True)), folder, device, seed)

@@ -37,7 +37,8 @@ def build_priors(hands: Mapping[str, Sequence[Fit]], folder: Path) -> None:
     for column, name in enumerate(PRIORS):
         written = written_of(hands[name])
         terms = trend_terms(written.table, departures[: len(written.strokes), :0])
-        left = written.strokes - written.table.reference - terms @ fit_trend(terms, written)
+        left = written.strokes - written.table.reference
+        left -= terms @ fit_trend(terms, left, written.weights)
         rows = np.concatenate([np.r_[everything.rows(full().index(char))] for char in written.table.text])
         sure = written.weights
         departures[rows, column] = left * np.minimum(1, 2 * sure)[:, None, None]

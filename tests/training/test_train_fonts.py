@@ -46,9 +46,9 @@ def fonts(tmp_path, monkeypatch):
     }.items():
         for name, value in changes.items():
             monkeypatch.setattr(module, name, value)
-    (tmp_path / "fonts").mkdir()
     for name in PRIORS:
-        shutil.copy(demo.FONT, tmp_path / "fonts" / f"{name}.woff")
+        (tmp_path / "fonts" / name).mkdir(parents=True)
+        shutil.copy(demo.FONT, tmp_path / "fonts" / name)
     return tmp_path / "fonts"
 
 
@@ -79,6 +79,6 @@ def test_one_command_writes_all_that_a_build_loads_from_fonts(fonts, tmp_path, m
 
 def test_a_font_that_cannot_be_fetched_is_named(fonts, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("PATH", str(tmp_path))
-    (fonts / f"{PRIORS[0]}.woff").unlink()
+    shutil.rmtree(fonts / PRIORS[0])
     assert train(tmp_path / "weights", fonts) == 1
-    assert f"{PRIORS[0]}.woff is missing" in capsys.readouterr().err
+    assert f"{PRIORS[0]} is missing" in capsys.readouterr().err

@@ -1,4 +1,4 @@
-"""Fetches a published package by name and version with its registry's own client, and reads files in it."""
+"""Fetches a published package by name with its registry's own client, and reads files in it."""
 
 import shutil
 import subprocess
@@ -25,6 +25,16 @@ def from_pypi(name: str, version: str, cache: Path) -> Path:
         download = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", f"{name}=={version}"]
         subprocess.run(download, cwd=cache, check=True)
     return next(cache.glob(pattern))
+
+
+def from_debian(name: str, cache: Path) -> Path:
+    """The package's files as a tarball, in the version that this system's release has."""
+    archive = cache / f"{name}.tar"
+    if not archive.exists():
+        subprocess.run(["apt-get", "download", "-qq", name], cwd=cache, check=True)
+        unpack = ["dpkg-deb", "--fsys-tarfile", str(next(cache.glob(f"{name}_*.deb")))]
+        archive.write_bytes(subprocess.run(unpack, stdout=subprocess.PIPE, check=True).stdout)
+    return archive
 
 
 def members(archive: Path, pattern: str) -> Iterator[tuple[str, bytes]]:
