@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from foundry.glyphs.check import faults_of
+from foundry.glyphs.check import FAR, FAR_SIMPLE, faults_of
 from foundry.glyphs.glyph import EXTENT, Glyph
 from foundry.glyphs.lay import Guide, guide_of, lay
 from foundry.glyphs.plan import LONGEST_RUN, SIMPLE, Piece, Planner
@@ -19,12 +19,21 @@ from foundry.strokes.discs import ink_of
 from foundry.strokes.level import settled
 from foundry.strokes.lines import Floats, nearest
 from foundry.style.learn import Skeletons
+from foundry.style.priors import priors_of
+from foundry.style.table import Table
 from models.renderer import Renderer
 
-UNNAMED_ASTRAY = 11.0  # pixels by which any point of a stroke from another part may miss the prediction
+UNNAMED_ASTRAY = 14.0  # pixels by which any point of a stroke from another part may miss the prediction
+PLAIN = 0.7  # share of a simple character's prediction that gives way, in a lively hand: it blurs twins
 TRIES = 3  # with the writer's ink, before the renderer takes over the piece at fault
+TRIES_SIMPLE = 6  # simple characters are few, common, and show every flaw
+STRANGER = 0.55  # the fault that a stroke from the renderer counts for: it is right, but not the writer's
 GIVE_UP = 2.0  # the fault at which tidy ink from the renderer is the lesser evil
 SPECK = 34  # pixels; a smaller blob that holds no stroke is a crumb
+FLARE, RIM = (
+    0.045,
+    70.0,
+)  # a prediction draws the outermost strokes in: the stretch gained for each RIM pixels out
 VARIATION = 0.035  # of a variant's slant and proportions
 
 LARGEST_GAIN = 0.14  # as a log
@@ -48,15 +57,25 @@ class Attempt:
     ink: NDArray[np.uint8]
     faults: Floats  # the worst of each piece
 
+    @property
+    def demerit(self) -> float:
+        return float(self.faults.max()) + STRANGER * (not all(piece.rows for piece in self.pieces))
+
 
 def traits(strokes: int) -> Floats:
     """What the logs of a glyph's gains are a linear function of."""
     return np.array([1, np.log(max(strokes, SIMPLE) / 10)])
 
 
-def as_proportioned(reference: Floats, predicted: Floats) -> Floats:
-    """The reference strokes, with only the overall slant, size and place of the predicted ones."""
-    terms = np.insert(reference.reshape(-1, 2), 2, 1, axis=1)
+def as_proportioned(char: str, predicted: Floats) -> Floats:
+    """The reference strokes, with only the overall slant, size and place of the predicted ones.
+
+    They end where most fonts' do: the reference's brush starts a stroke early, which makes 己 look like 已.
+    """
+    table = Table(char)
+    first, last = np.median(priors_of(table)[:, :, [0, -1]], 1).swapaxes(0, 1)
+    plain = table.reference + np.linspace(first, last, predicted.shape[1], axis=1, dtype=np.float32)
+    terms = np.insert(plain.reshape(-1, 2), 2, 1, axis=1)
     return (terms @ np.linalg.lstsq(terms, predicted.reshape(-1, 2))[0]).reshape(predicted.shape)
 
 
@@ -98,7 +117,9 @@ class Assembler:
         reference, predicted = (x[table.rows(character)] for x in (table.reference, self.skeletons.strokes))
         reference = reference * np.float32(EXTENT)
         if self.planner and len(predicted) <= SIMPLE:
-            predicted = as_proportioned(reference, predicted)  # a prediction blurs what tells twins apart
+            plain = as_proportioned(table.text[character], predicted)
+            predicted = predicted + min(PLAIN * self.stock.liveliness**2, 1) * (plain - predicted)
+        predicted = predicted * (1 + FLARE * (np.hypot(*predicted.T).T[..., None] / RIM - 1))
         if form:
             change = np.random.default_rng([table.codes[character], form]).normal(0, VARIATION, (2, 2))
             predicted = predicted @ (np.eye(2) + change).astype(np.float32)
@@ -130,25 +151,25 @@ class Assembler:
         if drawn:
             ink |= rendered(self.renderer, placed[drawn], radius)
         ink = without_crumbs(ink, placed)
-        worst = faults_of(ink, placed, predicted, guide.reference, layout.pieces, radius).worst()
+        far = FAR if len(placed) > SIMPLE else FAR_SIMPLE + radius / 4
+        worst = faults_of(ink, placed, predicted, guide.reference, layout.pieces, radius, far).worst()
         # Strokes from another part must have come out in the predicted proportions: 未 is not 末.
-        if unnamed := [stroke for piece in pieces if not piece.named for stroke in piece.strokes]:
-            misses = np.hypot(*(placed - predicted)[unnamed].T).max(0)
-            worst[unnamed] = np.maximum(worst[unnamed], np.sqrt(misses / UNNAMED_ASTRAY))
+        worst = np.maximum(worst, np.sqrt(layout.misses / UNNAMED_ASTRAY))
         faults = np.zeros(len(pieces), np.float32)
         np.maximum.at(faults, layout.pieces, worst)
         return Attempt(pieces, ink, faults)
 
     def best_attempt(self, character: int, guide: Guide, banned: set[tuple[int, int]]) -> Attempt:
         attempts, banned = [], set(banned)
-        for tried in range(TRIES if self.planner else 1):
-            pieces = self.plan(character, banned, LONGEST_RUN if tried < TRIES - 1 else 1)
+        tries = TRIES if len(guide.radii) > SIMPLE else TRIES_SIMPLE
+        for tried in range(tries if self.planner else 1):
+            pieces = self.plan(character, banned, LONGEST_RUN if tried < 2 / 3 * tries else 1)
             attempts.append(last := self.attempt(guide, pieces))
             culprit = last.pieces[last.faults.argmax()]
             if last.faults.max() <= 1 or not culprit.rows:
                 break
             banned.update(zip(culprit.strokes, culprit.rows, strict=False))
-        best = min(attempts, key=lambda attempt: attempt.faults.max())
+        best = min(attempts, key=lambda attempt: attempt.demerit)
         if self.planner and best.faults.max() > GIVE_UP:
             pieces = [
                 p if fault <= GIVE_UP else Piece(p.strokes, (), p.cost)

@@ -14,7 +14,9 @@ BARE = 0.55  # share of a stroke that may lack ink
 ASTRAY = 22.0  # mean distance of a stroke from its predicted place
 FOREIGN = 0.1  # share of a piece's ink that may lie far from its strokes
 FAR = 9.0  # and how far that is, beyond the pen's radius
+FAR_SIMPLE = 2.0  # in a simple character, where an enlarged join looks like one more stroke
 OVERLAP = 26.0  # length over which a stroke may run in the ink of one that it should clear
+HIDDEN = 0.6  # share of a stroke that may be lost in other pieces, where the reference has it in the open
 TOUCHING = 7.0  # strokes whose reference centre lines come this near must stay together
 DRIFT = 11.0  # the paper that may then open between them
 
@@ -60,6 +62,7 @@ def between_pieces(
         step = np.hypot(
             points[a * each + 1, 0] - points[a * each, 0], points[a * each + 1, 1] - points[a * each, 1]
         )
+        lost = np.zeros(each, np.float32)
         for b in range(count):
             if pieces[a] == pieces[b]:
                 continue
@@ -68,6 +71,8 @@ def between_pieces(
                 overlap += (
                     step * max(0.0, min(0.7 * should[k, b], 2 * radius + 1) - does[k, b]) / (radius + 0.5)
                 )
+                if does[k, b] < min(0.7 * should[k, b], 2 * radius):
+                    lost[k - a * each] = 1
                 nearest_should, nearest_does = (
                     min(nearest_should, should[k, b]),
                     min(nearest_does, does[k, b]),
@@ -75,6 +80,7 @@ def between_pieces(
             collision[a] += overlap / min(OVERLAP + 2 * radius, 0.7 * step * each + 3)
             if nearest_should < TOUCHING:
                 drift[a] = max(drift[a], (nearest_does - 2 * radius) / DRIFT)
+        collision[a] = max(collision[a], lost.sum() / each / HIDDEN)
     return collision, drift
 
 
@@ -86,6 +92,7 @@ def faults_of(
     reference: Floats,
     pieces: NDArray[np.intp],
     radius: float,
+    far: float,
 ) -> Faults:
     """`placed` is where the glyph's strokes were put, and `pieces` says which piece each came in.
 
@@ -116,7 +123,7 @@ def faults_of(
         owner = 0
         for a in range(count):
             owner = a if gaps[k, a] < gaps[k, owner] else owner
-        tally[pieces[owner], int(gaps[k, owner] > FAR + radius)] += 1
+        tally[pieces[owner], int(gaps[k, owner] > far + radius)] += 1
     foreign = np.zeros(count, np.float32)
     for a in range(count):
         foreign[a] = tally[pieces[a], 1] / (tally[pieces[a], 0] + tally[pieces[a], 1] + 10) / FOREIGN

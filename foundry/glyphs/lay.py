@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from foundry.glyphs.ease import ease
+from foundry.glyphs.pen import lighten
 from foundry.glyphs.plan import SIMPLE, Piece
-from foundry.glyphs.seams import EXACT, Seams, gaps_of, scores_of, seams_of, wanted_gaps
+from foundry.glyphs.seams import EXACT, Seams, gaps_of, keep_visible, scores_of, seams_of, wanted_gaps
 from foundry.glyphs.stock import Stock
-from foundry.glyphs.warp import carried
+from foundry.glyphs.warp import carried, conform
 from foundry.strokes.lines import Floats, at_places
 from foundry.style.table import Rows
 
@@ -17,6 +18,7 @@ from foundry.style.table import Rows
 KEEP_PLACE = 0.1
 KEEP_SHAPE = 0.9  # in a lively hand
 KEEP_SHAPE_UNNAMED = 0.3  # strokes from another part must take on the new one's proportions
+UNNAMED_SLACK = 10.0  # pixels by which one may miss the prediction before it is bent; less makes lines wobble
 ROUND_PEN = 81  # discs that stand for a stroke of the renderer's
 
 
@@ -35,6 +37,7 @@ class Layout:
     """(K, 3) discs, each of some stroke's, and the skeleton as it came to lie, about the origin.
 
     `pieces`, (S,), is each stroke's piece, and `gaps`, (S, S), are as they were before any easing.
+    `misses`, (S,), is how far a stroke from another part missed the prediction before it was bent to it.
     """
 
     discs: Floats
@@ -42,6 +45,7 @@ class Layout:
     placed: Floats
     pieces: Rows
     gaps: Floats
+    misses: Floats
 
 
 def guide_of(reference: Floats, predicted: Floats, radii: Floats) -> Guide:
@@ -55,6 +59,7 @@ def lay(plan: list[Piece], guide: Guide, stock: Stock, spacing: Floats | None) -
     """
     count, each = guide.predicted.shape[:2]
     placed, pieces = guide.predicted.copy(), np.zeros(count, np.intp)
+    misses = np.zeros(count, np.float32)
     donated, inked, owned = np.zeros((count, count), np.float32), [], []
     for at, piece in enumerate(plan):
         strokes = np.array(piece.strokes)
@@ -68,6 +73,9 @@ def lay(plan: list[Piece], guide: Guide, stock: Stock, spacing: Floats | None) -
             discs, moved = carried(
                 lift.discs, lift.fitted, lift.expected, target, stock.axes, pen, KEEP_PLACE, keep
             )
+            if not piece.named:
+                misses[strokes] = np.hypot(*(moved - target).T).reshape(-1, each).max(1)
+                conform(discs, moved, target, UNNAMED_SLACK)
             placed[strokes], donated[strokes[:, None], strokes] = moved.reshape(-1, each, 2), lift.gaps
             owners = strokes[lift.owners]
         else:
@@ -84,5 +92,7 @@ def lay(plan: list[Piece], guide: Guide, stock: Stock, spacing: Floats | None) -
             spacing = EXACT
         scores = scores_of(measured[0], guide.seams)
         wanted = wanted_gaps(measured[0], scores, guide.seams.kinds, pieces, donated, spacing, radius)
+        keep_visible(wanted, measured[0], placed, guide.seams.kinds, pieces, radius)
         ease(discs, owners, placed, pieces, measured, wanted, guide.seams.normals, stock.axes, radius)
-    return Layout(discs, owners, placed, pieces, measured[0])
+    lighten(discs, owners, placed)
+    return Layout(discs, owners, placed, pieces, measured[0], misses)

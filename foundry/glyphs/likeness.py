@@ -6,12 +6,16 @@ import numpy as np
 
 from foundry.kernels import compiled
 from foundry.strokes.lines import Floats
+from foundry.style.guess import square_distances
 from foundry.style.table import Rows
 
 # Costs are for each stroke, like `Stock.flaws`.
 STRETCH = 1.0  # for the square of the log of a part's change of size
 OVERSTRETCH = 1.0  # for the square of that cost: ink that is pulled to twice its size frays
-UNLIKE = 0.16  # for shapes that differ in the reference
+UNLIKE, UNLIKE_NAMED = (
+    0.16,
+    0.05,
+)  # for shapes that differ in the reference; less where they are the same part
 UNEXPECTED = 0.5  # for ink that differs from the predicted shape, in a lively hand
 FLAT = 5.0  # pixels added to a part's spread, so that a flat one has a size too
 CHOICES = 4  # donors kept for each place
@@ -22,17 +26,19 @@ LUCKIEST = 4.0  # times `chance`: the most that luck takes off a cost
 
 
 class Offers(NamedTuple):
-    """Like sets of a stock's strokes: (D, n) rows, their `likeness` keys, flaws and characters' codes.
+    """Like sets of a stock's strokes: (D, n) rows, their `likeness` keys, flaws, tolls and characters' codes.
 
-    The last two are the stock's own.
+    `reference` and `liveliness` are the stock's own. `named` offers are all the same part.
     """
 
     rows: Rows
     keys: Floats
     flaws: Floats
+    tolls: Floats
     codes: Rows
     reference: Floats
     liveliness: float
+    named: bool
 
 
 @compiled
@@ -61,7 +67,7 @@ def moments(strokes: Floats, rows: Rows, side: int) -> tuple[float, float]:
 
 
 @compiled
-def likeness(reference: Floats, own: Floats, sets: Rows, liveliness: float) -> Floats:
+def likeness(reference: Floats, own: Floats, sets: Rows, liveliness: float, named: bool) -> Floats:
     """(D, K) keys of (D, n) sets of rows, whose squared distance is the cost of a swap.
 
     `own` has the strokes in this hand: as they were written, or as they are predicted.
@@ -69,7 +75,8 @@ def likeness(reference: Floats, own: Floats, sets: Rows, liveliness: float) -> F
     count, steps = sets.shape[1], reference.shape[1] - 1
     blocks = (2 + count * (4 * len(MARKS) + 2 * steps)) // BLOCK + 1
     keys = np.zeros((len(sets), blocks * BLOCK), np.float32)
-    unlike, unexpected = np.sqrt(UNLIKE / count), np.sqrt(UNEXPECTED / count) / liveliness
+    unlike = np.sqrt((UNLIKE_NAMED if named else UNLIKE) / count)
+    unexpected = np.sqrt(UNEXPECTED / count) / liveliness
     for at in range(len(sets)):
         rows, key, filled = sets[at], keys[at], 2
         wide, high = moments(reference, rows, 0)[1], moments(reference, rows, 1)[1]
@@ -96,6 +103,13 @@ def likeness(reference: Floats, own: Floats, sets: Rows, liveliness: float) -> F
     return keys
 
 
+def costs_of(reference: Floats, predicted: Floats, wanted: Rows, offers: Offers) -> Floats:
+    """(W, D): what `best_offers` counts for each named offer, at each of (W, n) rows of the two tables."""
+    keys = likeness(reference, predicted, wanted, offers.liveliness, offers.named)
+    stretch = square_distances(keys[:, :2], offers.keys[:, :2])
+    return offers.flaws + OVERSTRETCH * stretch**2 + square_distances(keys, offers.keys)
+
+
 @compiled
 def best_offers(
     reference: Floats,
@@ -103,7 +117,6 @@ def best_offers(
     wanted: Rows,
     code: int,
     offers: Offers,
-    named: bool,
     most: float,
     care: float,
     chance: float,
@@ -112,15 +125,16 @@ def best_offers(
     """For (1, n) rows of the two tables, the best few offers under `most` (or -1), and their costs.
 
     A character, `code`, never lends to itself: its variants are to differ from it. Unless the offers are
-    the same `named` part, they must turn as the wanted strokes do. Flaws count `care` times,
-    and noise of size `chance` shuffles the good.
+    a named part, they must turn as the wanted strokes do. Flaws count `care` times.
+    Tolls, and noise of size `chance`, change the order but not the costs.
     """
     np.random.seed(seed)
-    key = likeness(reference, predicted, wanted, offers.liveliness)[0]
+    key = likeness(reference, predicted, wanted, offers.liveliness, offers.named)[0]
     best, costs, drawn = np.full(CHOICES, -1, np.intp), np.zeros(CHOICES), np.full(CHOICES, most, np.float32)
     for at in range(len(offers.rows)):
         stretch = (key[0] - offers.keys[at, 0]) ** 2 + (key[1] - offers.keys[at, 1]) ** 2
-        cost, bound = care * (offers.flaws[at] + OVERSTRETCH * stretch**2), drawn[-1] + LUCKIEST * chance
+        cost = care * (offers.flaws[at] + OVERSTRETCH * stretch**2)
+        bound = drawn[-1] + LUCKIEST * chance - offers.tolls[at]
         for block in range(len(key) // BLOCK):
             if cost > bound:
                 break
@@ -130,9 +144,10 @@ def best_offers(
             cost += square
         if cost > bound or offers.codes[at] == code:
             continue
-        lucky = cost + chance * max(np.log(-np.log(1 - np.random.random()) + 1e-9), -LUCKIEST)
+        lucky = cost + offers.tolls[at]
+        lucky += chance * max(np.log(-np.log(1 - np.random.random()) + 1e-9), -LUCKIEST)
         fits = lucky < drawn[-1]
-        for k in range(0 if named else wanted.shape[1]):
+        for k in range(0 if offers.named else wanted.shape[1]):
             fits = fits and same_turns(reference[wanted[0, k]], offers.reference[offers.rows[at, k]])
         if fits:
             k = CHOICES - 1

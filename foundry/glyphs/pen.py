@@ -7,8 +7,25 @@ import numpy as np
 from foundry.kernels import compiled
 from foundry.strokes.lines import Floats, nearest
 from foundry.strokes.ownership import Donor
+from foundry.style.table import Rows
 
 NEIGHBOURHOOD = 20.0  # pixels around a stroke in which others crowd it
+# Moved ink swells where strokes meet, and narrows the gaps between them; a finer pen there offsets it.
+FINER, FINER_REACH = (
+    0.055,
+    11.0,
+)  # the most that is taken off, and the pixels from another stroke within which
+
+
+@compiled
+def lighten(discs: Floats, owners: Rows, skeleton: Floats) -> None:
+    """Makes (K, 3) discs finer, in place, where they lie near a stroke that does not own them."""
+    gaps = nearest(discs, skeleton)[0]
+    for k in range(len(discs)):
+        gap = 1e3
+        for other in range(len(skeleton)):
+            gap = gap if other == owners[k] else min(gap, gaps[k, other])
+        discs[k, 2] *= 1 + FINER * (0.2 - np.exp(-(min(gap / FINER_REACH, 5.0) ** 2)))
 
 
 @compiled

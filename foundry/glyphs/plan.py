@@ -8,12 +8,13 @@ import numpy as np
 
 from foundry.glyphs.likeness import Offers, best_offers, likeness
 from foundry.glyphs.stock import Stock
+from foundry.glyphs.tolls import tolls_of
 from foundry.reference.parts import Part, parts
 from foundry.style.learn import Skeletons
 from foundry.style.table import Rows
 
 # Costs are for each stroke, like `Stock.flaws`, but for SEAM, which is for each piece.
-SEAM = 1.1  # higher keeps larger parts whole, flaws and all
+SEAM = 0.7  # higher keeps larger parts whole, flaws and all
 UNNAMED = 0.1  # for strokes that only look like the wanted ones
 LEFT_OVER = 1.1  # what a stroke outside any part is expected to cost
 SURE = 0.15  # a part that costs less is taken whole, without a look at its own parts
@@ -43,8 +44,11 @@ class Planner:
     def __init__(self, stock: Stock, skeletons: Skeletons, seed: int) -> None:
         self.stock, self.skeletons, self.seed = stock, skeletons, seed
         self.chance = CHANCE * stock.liveliness**3
-        self.runs = [self.offers(self.runs_of(count)) for count in range(1, LONGEST_RUN + 1)]
-        self.parts = {name: self.offers(part.strokes) for name, part in stock.table.parts.items()}
+        self.runs = [self.offers(self.runs_of(count), False) for count in range(1, LONGEST_RUN + 1)]
+        self.parts = {name: self.offers(part.strokes, True) for name, part in stock.table.parts.items()}
+        tolls = tolls_of(self.parts, skeletons, len(stock.fitted), self.chance)
+        for offers in self.parts.values():
+            offers.tolls[:] = tolls[offers.rows].mean(1) - tolls[offers.rows].mean(1).min()
         self.choices = lru_cache(maxsize=512)(self._choices)
         self.kin_of = {
             tuple(rows): kin(name)
@@ -57,13 +61,14 @@ class Planner:
         firsts = np.flatnonzero(character[: len(character) - count + 1] == character[count - 1 :])
         return firsts[:, None] + np.arange(count)
 
-    def offers(self, rows: Rows) -> Offers:
+    def offers(self, rows: Rows, named: bool) -> Offers:
         table, rows = self.stock.table, np.ascontiguousarray(rows)
         keys, codes = (
-            likeness(table.reference, self.stock.fitted, rows, self.stock.liveliness),
+            likeness(table.reference, self.stock.fitted, rows, self.stock.liveliness, named),
             table.codes[table.character[rows[:, 0]]],
         )
-        return Offers(rows, keys, self.stock.flaws(rows), codes, table.reference, self.stock.liveliness)
+        flaws, tolls = self.stock.flaws(rows), np.zeros(len(rows), np.float32)
+        return Offers(rows, keys, flaws, tolls, codes, table.reference, self.stock.liveliness, named)
 
     def _choices(self, character: int, strokes: tuple[int, ...], name: str) -> list[tuple[list[int], float]]:
         """The best few rows for these strokes, and their costs: of the part `name`, or else any like them."""
@@ -77,7 +82,6 @@ class Planner:
             wanted,
             code,
             offers,
-            bool(name),
             most,
             care,
             self.chance / care,

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from scipy.interpolate import Akima1DInterpolator
 
 from foundry.sample import SIDE, Sample
 from foundry.strokes.lines import Floats, at_places, lengths, nearest
@@ -26,6 +27,13 @@ CORE = 0.4  # share of the pen's radius that is always inked, so that no stroke 
 def pixel_centres(side: int) -> Floats:
     steps = (np.arange(side, dtype=np.float32) + 0.5) * SIDE / side - 0.5
     return np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2)
+
+
+def rounded(skeleton: Floats) -> Floats:
+    """Three times the points, on curves that keep a stroke's corners: a dozen points show as a polygon."""
+    count = skeleton.shape[1]
+    curves = Akima1DInterpolator(np.arange(count), skeleton, axis=1, method="makima")
+    return np.ascontiguousarray(curves(np.linspace(0, count - 1, 3 * count - 2)), np.float32)
 
 
 def polylines(skeleton: Floats, width: float, side: int = SIDE) -> NDArray[np.bool_]:
@@ -62,7 +70,7 @@ def examples(
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """Pictures of the `count` best-fitted skeletons, and of their ink."""
     best = sorted(range(len(donors)), key=lambda at: -donors[at].confidence.min())[:count]
-    pictures = [skeleton_picture(donors[at].skeleton, donors[at].radius, side) for at in best]
+    pictures = [skeleton_picture(rounded(donors[at].skeleton), donors[at].radius, side) for at in best]
     inks = [cv2.resize(samples[at].ink, (side, side), interpolation=cv2.INTER_AREA) / 255 for at in best]
     return torch.from_numpy(np.stack(pictures, dtype=np.float16)), torch.from_numpy(
         np.stack(inks, dtype=np.float16)
@@ -84,6 +92,7 @@ def fine_tune(
 @torch.no_grad()
 def rendered(renderer: Renderer, skeleton: Floats, radius: float) -> NDArray[np.bool_]:
     """(SIDE, SIDE) ink for strokes in glyph pixels."""
+    skeleton = rounded(skeleton)
     picture = skeleton_picture(skeleton, radius, renderer.side)
     x, y, width, height = cv2.boundingRect((picture[0] > -REACH / UNIT).view(np.uint8))
     near = np.s_[

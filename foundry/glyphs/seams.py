@@ -11,7 +11,7 @@ import numpy as np
 
 from foundry.glyphs.check import TOUCHING
 from foundry.kernels import compiled
-from foundry.strokes.lines import Floats, closest
+from foundry.strokes.lines import Floats, closest, nearest
 from foundry.style.table import Rows
 
 # Lengths are in glyph pixels. A gap is the paper between two strokes' ink, and negative where they overlap.
@@ -21,12 +21,15 @@ ACTIVE = 11.0  # and no wider one is changed or held
 PREDICTION = 0.25  # the predicted skeleton's say, against the ink's, in which gaps close
 LARGEST = 7.0  # change of one gap; more mends more, and bends the pieces more
 CLEAR = 3.0  # paper that a squeezed piece keeps between strokes that its donor kept apart
+ALONGSIDE, BESIDE = 0.8, 4.0  # a stroke with this share of its length this near another is kept clear of it
 LEVELS = 120  # quantiles that a hand's gaps are summed up in
 
-# Two spacings: one leaves gaps as they are; one joins what the reference joins, and parts all else.
+# Two spacings: one leaves gaps as they are; one joins and parts strokes as the reference plainly does.
 _SCORES = np.linspace(-WIDEST, WIDEST, LEVELS, dtype=np.float32)
 UNCHANGED = np.tile(_SCORES, (3, 2, 1))
-EXACT = np.array([[_SCORES, _SCORES.clip(max=-CLEAR)]] + 2 * [[_SCORES, _SCORES.clip(min=2 * CLEAR)]])
+EXACT = np.array(
+    [[_SCORES, gaps] for gaps in (_SCORES.clip(max=-CLEAR), _SCORES, _SCORES.clip(min=2 * CLEAR))]
+)
 
 
 class Seams(NamedTuple):
@@ -125,3 +128,28 @@ def wanted_gaps(
                 usual = max(spacing[kind, 1, level], min(gap, -radius) if kind else -WIDEST)
                 wanted[a, b] = min(max(usual, gap - LARGEST), gap + LARGEST, WIDEST - 1)
     return wanted
+
+
+@compiled
+def keep_visible(
+    wanted: Floats, gaps: Floats, placed: Floats, kinds: Rows, pieces: Rows, radius: float
+) -> None:
+    """Widens the `wanted` gap where two pieces' strokes would look like one if they touched.
+
+    They would if one lies along the other, or if they meet end to end where no pen runs from one to the next.
+    """
+    count, each = placed.shape[:2]
+    apart = nearest(placed.reshape(-1, 2), placed)[0]
+    for a in range(count):
+        for b in range(count):
+            near, fused, reach = 0, False, 2 * radius + BESIDE
+            for k in range(a * each, (a + 1) * each):
+                near += apart[k, b] < reach
+            for ours, theirs in ((0, 0), (-1, -1), (0, -1)):
+                x, y = placed[a, ours, 0] - placed[b, theirs, 0], placed[a, ours, 1] - placed[b, theirs, 1]
+                fused |= x * x + y * y < reach * reach and (ours == theirs or a != b + 1)
+            if pieces[a] != pieces[b] and (
+                (kinds[a, b] and near > ALONGSIDE * each) or (kinds[a, b] > 1 and fused)
+            ):
+                pair = max(a, b), min(a, b)
+                wanted[pair] = max(wanted[pair], min(CLEAR, gaps[a, b] + LARGEST + CLEAR))

@@ -18,7 +18,7 @@ from foundry.style.table import Rows, Table
 # What each flaw of a lift costs, for each of its strokes. One more seam in a glyph costs `plan.SEAM`.
 UNSURE = 0.6  # its strokes may not be where they were found
 LOST = 0.6  # one of them may not have been found at all
-EXCESS = 0.03  # for each pixel of ink beyond a stroke's line, where it is cut free: half of a join, often
+EXCESS = 0.07  # for each pixel of ink beyond a stroke's line, where it is cut free: half of a join, often
 SUSPECT = 3.0  # the whole sample fits badly: it may be miswritten, or crossed out
 # For each pixel of ink that has to be cut free, or may be a neighbour's; shared among the lift's strokes.
 # Sure strokes part cleanly, and to shun them would leave only the hand's tidiest writing.

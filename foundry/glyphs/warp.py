@@ -12,8 +12,9 @@ from foundry.kernels import compiled
 from foundry.strokes.lines import Floats
 
 STIFFNESS = 25.0  # square pixels of spread below which a flat part keeps its thickness
-REACH = 20.0  # pixels over which the spacing of a part's lines may change; less fits closer
+REACH = 13.0  # pixels over which the spacing of a part's lines may change; less fits closer
 KNOTS = 12  # of the curve that spaces a part's lines unevenly
+BEND_REACH = 9.0  # pixels around a point of the skeleton whose ink follows it in `conform`
 
 
 class Axes(NamedTuple):
@@ -106,3 +107,21 @@ def carried(
         for column in range(3):
             landed[k, column] += pen * discs[k, 2 + column]
     return landed, moved
+
+
+@compiled
+def conform(discs: Floats, moved: Floats, target: Floats, allowance: float) -> None:
+    """Bends what `carried` gave, in place, until every point is within about `allowance` of the target."""
+    misses, start, worst = np.zeros((len(moved), 2)), moved.copy(), allowance
+    for k in range(len(moved)):
+        misses[k, 0], misses[k, 1] = target[k, 0] - moved[k, 0], target[k, 1] - moved[k, 1]
+        worst = max(worst, np.hypot(misses[k, 0], misses[k, 1]))
+    for points in (discs, moved):
+        for j in range(len(points) if worst > allowance else 0):
+            x = y = total = 0.0
+            for k in range(len(start)):
+                square = (points[j, 0] - start[k, 0]) ** 2 + (points[j, 1] - start[k, 1]) ** 2
+                weight = 1 / (1 + square / (3 * BEND_REACH**2)) ** 4
+                x, y, total = x + weight * misses[k, 0], y + weight * misses[k, 1], total + weight
+            points[j, 0] += (1 - allowance / worst) * x / total
+            points[j, 1] += (1 - allowance / worst) * y / total

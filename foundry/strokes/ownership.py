@@ -6,18 +6,21 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from foundry.kernels import compiled
 from foundry.sample import SIDE, Sample
 from foundry.strokes.discs import Discs, discs_of, ink_of
 from foundry.strokes.find import Fit
 from foundry.strokes.lines import Floats, at_places, directions, lengths, nearby_mean, nearest
-from foundry.strokes.match import FROM_NEAR, matched
+from foundry.strokes.match import FROM_NEAR, evenly, matched
 
 CROSSWISE = 5.0  # pixels of distance that running across a stroke's direction counts for
 LOOSE = 4.0  # ink this many pixels, plus half a pen radius, from every stroke is a join or a stray
 CONTACT = 0.7  # in pen radii: how near another stroke's line a disc's edge may come and still be clean
 TOUCH = 0.3  # what touching another stroke counts for, against being claimed by it outright
 LOOSE_LENGTH = 45.0  # pixels of loose ink that cost a stroke two thirds of its confidence
-DUST = 14  # pixels of centre line; a shorter blob that holds no stroke is never lent
+DUST = 28  # pixels of centre line; a shorter blob that holds no stroke is never lent
+BRIDGE = 11  # pixels across which loose ink runs on: a join may cross a stroke on its way
+TIP = 14.0  # pixels by which a stroke's end may be drawn out to the end of its ink
 NOBODY = 1 << 62  # the bit that dust touches
 
 Masks = NDArray[np.int64]  # one bit a stroke
@@ -97,6 +100,23 @@ def snapped(skeleton: Floats, axis: Floats, owner: NDArray[np.intp], gaps: Float
     return (skeleton + moves / (members @ weights + 0.5)[..., None]).astype(np.float32)
 
 
+@compiled
+def reached(skeleton: Floats, axis: Floats, owner: NDArray[np.intp]) -> Floats:
+    """The skeleton, with each end drawn out along the ink that runs straight on: 己 is not 已."""
+    longer = skeleton.copy()
+    for end in range(2 * len(skeleton)):
+        stroke, (tip, inner) = end // 2, (-1, -2) if end % 2 else (0, 1)
+        x, y = skeleton[stroke, tip, 0], skeleton[stroke, tip, 1]
+        dx, dy = x - skeleton[stroke, inner, 0], y - skeleton[stroke, inner, 1]
+        run, furthest = np.sqrt(dx * dx + dy * dy) + 1e-6, 0.0
+        for k in range(len(axis)):
+            u, v = axis[k, 0] - x, axis[k, 1] - y
+            ahead, aside = (u * dx + v * dy) / run, abs(u * dy - v * dx) / run
+            if owner[k] == stroke and furthest < ahead < TIP and aside < 1.5 + 0.3 * ahead:
+                furthest, longer[stroke, tip, 0], longer[stroke, tip, 1] = ahead, axis[k, 0], axis[k, 1]
+    return longer
+
+
 def joined_strokes(axis: Floats, loose: NDArray[np.bool_], owner: NDArray[np.intp]) -> Masks:
     """For each loose point, the strokes that its run of loose ink links, or NOBODY."""
     columns, rows = axis.astype(int).T
@@ -105,8 +125,12 @@ def joined_strokes(axis: Floats, loose: NDArray[np.bool_], owner: NDArray[np.int
     count, runs = cv2.connectedComponents(cv2.dilate(picture, np.ones((3, 3), np.uint8)))
     run, linked = runs[rows, columns].astype(int), np.zeros(count, np.int64)
     np.bitwise_or.at(linked, run[~loose], 1 << owner[~loose])
-    linked[(linked == 0) & (np.bincount(run, minlength=count) < DUST)] = NOBODY
-    return np.where(loose, linked[run], 0)
+    dust = (linked == 0) & (np.bincount(run, minlength=count) < DUST)
+    bridge = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (BRIDGE, BRIDGE))
+    count, chains = cv2.connectedComponents(cv2.dilate(picture, bridge))
+    chain, chained = chains[rows, columns].astype(int), np.zeros(count, np.int64)
+    np.bitwise_or.at(chained, chain[loose], linked[run[loose]])
+    return np.where(loose, np.where(dust[run], NOBODY, chained[chain]), 0)
 
 
 def plain_discs(
@@ -150,7 +174,8 @@ def take_apart(sample: Sample, fit: Fit) -> Donor:
     axis, heading, count = ink.axis, directions(ink.axis), len(fit.skeleton)
     radius = float(np.mean(np.quantile(ink.radii, [0.3, 0.4, 0.5, 0.6, 0.7])))
     skeleton = matched(sample.char, fit.skeleton, axis, heading, FROM_NEAR)
-    skeleton = snapped(skeleton, axis, *owners(axis, heading, skeleton))
+    owner, gaps, places = owners(axis, heading, skeleton)
+    skeleton = evenly(reached(snapped(skeleton, axis, owner, gaps, places), axis, owner))
     owner, gaps, places = owners(axis, heading, skeleton)
 
     loose = gaps.min(1) > LOOSE + radius / 2

@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 
 from foundry.cache import Cache
+from foundry.glyphs import tolls
 from foundry.glyphs.calibrate import calibrated
-from foundry.glyphs.check import faults_of
+from foundry.glyphs.check import FAR, faults_of
 from foundry.glyphs.likeness import same_turns
 from foundry.glyphs.plan import Piece
 from foundry.glyphs.render import polylines
-from foundry.glyphs.warp import Axes, carried
+from foundry.glyphs.warp import Axes, carried, conform
 from foundry.glyphs.written import as_written
 from foundry.reference.parts import parts
 from foundry.reference.strokes import skeleton, stroke_count
@@ -94,6 +95,29 @@ def test_a_radical_comes_from_several_donors(hand):
     assert len(lenders) >= 3
 
 
+def test_tolls_spread_the_work_at_little_cost(hand, monkeypatch):
+    def work():
+        planner = hand.assembler().planner
+        pieces = [piece for char in hand.unwritten for piece in planner.plan(hand.text.index(char))]
+        uses = np.bincount([row for piece in pieces if piece.named for row in piece.rows])
+        return np.square(uses).sum() / uses.sum(), sum(piece.cost for piece in pieces)
+
+    repeats, cost = work()
+    monkeypatch.setattr(tolls, "TOLL", 0)
+    untolled_repeats, untolled_cost = work()
+    assert repeats < 0.95 * untolled_repeats
+    assert cost < 1.03 * untolled_cost
+
+
+def test_the_last_stroke_tells_ji_yi_and_si_apart(hand):
+    """It starts at the middle bar in 己, between the bars in 已, and at the top in 巳."""
+    assembler, starts = hand.assembler(), []
+    for char in "己已巳":
+        top, bar, last = assembler.guide(hand.text.index(char)).predicted[:, 0, 1]
+        starts.append((bar - last) / (bar - top))
+    assert starts[0] < 0.2 < starts[1] < 0.7 < starts[2]
+
+
 def test_variants_differ(hand):
     for char in hand.unwritten[::25]:
         first, second = (each.glyph.ink for each in hand.assembler().make(hand.text.index(char), range(2)))
@@ -150,6 +174,18 @@ def test_a_stretched_part_keeps_its_pen(seed, hand):
     assert pen(ink_of(discs)) == pytest.approx(pen(donor.ink(strokes)), rel=0.1)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_only_a_stroke_that_misses_by_much_is_bent(seed):
+    target = skeleton("乙")[0] * 150
+    bow = np.sin(np.linspace(0, np.pi, 12))[:, None] * np.exp(1j * seed * np.ones(1)).view(float)
+    for miss, left in ((7, 7), (25, 10)):
+        moved = (target + miss * bow).astype("f")
+        discs = np.insert(moved, 2, 3, axis=1)
+        conform(discs, moved, target, 10.0)
+        assert np.hypot(*(moved - target).T).max() == pytest.approx(left, abs=1.5)
+        assert discs == pytest.approx(np.insert(moved, 2, 3, axis=1), abs=1e-3)
+
+
 def test_the_renderer_inks_what_no_sample_offers(hand):
     assembler, row = hand.assembler(), hand.text.index("清")
     predicted = hand.skeletons.strokes[hand.skeletons.table.rows(row)]
@@ -165,7 +201,7 @@ class TestCheck:
     def faults(self, placed, inked=None, pieces=None):
         ink = polylines(placed if inked is None else inked, 7).view(np.uint8)
         return faults_of(
-            ink, placed, self.reference, self.reference, self.pieces if pieces is None else pieces, 3.5
+            ink, placed, self.reference, self.reference, self.pieces if pieces is None else pieces, 3.5, FAR
         )
 
     def moved(self, strokes, by):
@@ -188,6 +224,15 @@ class TestCheck:
     def test_parts_that_collide(self):
         gap = self.reference[3, :, 1].mean() - self.reference[2, :, 1].mean()
         assert self.faults(self.moved([0, 1, 2], [0, gap])).collision.max() > 1
+
+    def test_a_dot_that_is_lost_in_another_stroke(self):
+        reference, pieces = skeleton("玉") * 200 + 28, np.array([0, 0, 0, 0, 1])
+        placed = reference.copy()
+        placed[4] = np.linspace(reference[3, 7], reference[3, 7] + [22, 3], 12)
+        faults = faults_of(
+            polylines(placed, 7).view(np.uint8), placed, reference, reference, pieces, 3.5, FAR
+        )
+        assert faults.collision[4] > 1
 
     def test_strokes_that_drift_apart(self):
         assert self.faults(self.moved([6], [0, 24]), pieces=np.array([0, 0, 0, 1, 1, 1, 2])).drift[6] > 1

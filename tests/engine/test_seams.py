@@ -3,7 +3,16 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from foundry.glyphs.ease import MOST_STRAIN, ease
-from foundry.glyphs.seams import UNCHANGED, WIDEST, gaps_of, scores_of, seams_of, spacing_of, wanted_gaps
+from foundry.glyphs.seams import (
+    UNCHANGED,
+    WIDEST,
+    gaps_of,
+    keep_visible,
+    scores_of,
+    seams_of,
+    spacing_of,
+    wanted_gaps,
+)
 from foundry.glyphs.warp import Axes
 
 RADIUS = 3.0
@@ -95,3 +104,19 @@ def test_gaps_that_cannot_be_had_do_not_tear_a_piece():
     axes = Axes(*[np.eye(2, dtype="f")] * 2)
     ease(discs, owners, skeleton, pieces, gaps_of(discs, owners, 2), wanted, normals, axes, RADIUS)
     assert 4 < np.ptp(discs[:, 0]) < 4 * (1.05 + MOST_STRAIN)
+
+
+@pytest.mark.parametrize(
+    ("second", "parted"),
+    [
+        (line((-10, 7), (15, 7)), True),  # a dot along the bar
+        (line((55, -25), (44, -4)), True),  # a dot that would be its hook
+        (line((44, 4), (55, 25)), False),  # the pen runs on
+        (line((0, 7), (0, 60)), False),
+    ],
+)
+def test_strokes_that_would_look_like_one_are_parted(second, parted):
+    skeleton, wanted = np.stack([line((-40, 0), (40, 0)), second]), np.full((2, 2), -3, "f")
+    gaps = gaps_of(*inked(skeleton), 2)[0]
+    keep_visible(wanted, gaps, skeleton, np.full((2, 2), 2, np.intp), np.arange(2), RADIUS)
+    assert (wanted[1, 0] > 0) == parted

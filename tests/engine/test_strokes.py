@@ -11,9 +11,11 @@ from foundry.reference.charsets import GB2312
 from foundry.sample import SIDE, Sample
 from foundry.strokes import recover as stage
 from foundry.strokes.discs import discs_of, ink_of
+from foundry.strokes.find import Fit
 from foundry.strokes.level import box_of, level
 from foundry.strokes.lines import at_places, directions, nearest
 from foundry.strokes.match import FROM_NEAR, axis_of, matched, misfit
+from foundry.strokes.ownership import take_apart
 
 
 def iou(a, b):
@@ -109,3 +111,24 @@ def test_matching_sees_each_of_several_upright_strokes():
     )
     assert np.abs(moved - bars)[..., 0].max() < 1
     assert misfit(bars, axis) < 2
+
+
+@pytest.fixture
+def two_bars():
+    """A 二 with a blot beside it, whose strokes were found 8 pixels short at each end."""
+    bars = np.linspace([[80, 90], [50, 170]], [[170, 90], [200, 170]], 12, axis=1, dtype="f").copy()
+    ink = polylines(bars, 7) | polylines(np.float32([[[205, 60], [212, 78]]]), 5)
+    found = bars + np.linspace([8, 0], [-8, 0], 12, dtype="f")
+    fit = Fit("二", found, np.ones(2, "f"), np.float32([1, 0, 0]))
+    return bars, take_apart(Sample("二", ink * np.uint8(255)), fit)
+
+
+def test_a_stroke_runs_to_the_end_of_its_ink(two_bars):
+    bars, donor = two_bars
+    assert np.abs(donor.skeleton - bars).max() < 3
+
+
+def test_a_blot_stays_in_its_sample_but_is_not_lent(two_bars):
+    blot = np.s_[55:82, 198:220]
+    assert two_bars[1].ink((0, 1))[blot].any()
+    assert not two_bars[1].ink((0,))[blot].any()
