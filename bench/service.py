@@ -1,7 +1,8 @@
 """The service under load. Run `python -m bench.service [PART...]` from a checkout, with the dev extra.
 
 start    from the command to the first answer of /readyz
-font     the demo hand through the command line and through the API, its preview, and a rebuild
+font     a font by the command line and by the API in turn, its preview, and a rebuild; from --photos, or else
+         from the demo hand
 polling  200 clients poll while a font is built and sheets are uploaded, embedded and as a cluster
 table    a poll's time with 100 and with 100,000 jobs in the table
 kills    100 short jobs on 4 workers, with one killed every 3 seconds
@@ -33,6 +34,7 @@ from tests.api.pages import filled_sheet
 from tests.cluster.servers import Cluster, running_servers
 
 CLIENTS, POLL_SECONDS, LOAD_SECONDS = 200, 1.0, 30
+FONT_ROUNDS = 2
 JOBS, KILL_SECONDS = 100, 3
 CROSS = [[[0.1, 0.5], [0.9, 0.46]], [[0.5, 0.08], [0.5, 0.92]]]
 
@@ -69,17 +71,19 @@ def start():
     print("start: ready in {:.2f} s, with {:.2f} s of CPU (medians of 5)".format(*np.median(times, axis=0)))
 
 
-def font():
+def font(photos):
+    """Each round has a new server, so that its readers are as cold as a user's."""
     with service(None, {}) as (server, _), tempfile.TemporaryDirectory() as folder:
-        export = Path(folder, "hand.zip")
-        export.write_bytes(User(server.client, demo=True).ask("GET", "/export.zip").content)
+        files = sorted(photos.iterdir()) if photos else [Path(folder, "hand.zip")]
+        if not photos:
+            files[0].write_bytes(User(server.client, demo=True).ask("GET", "/export.zip").content)
         began = time.perf_counter()
-        command = [sys.executable, "-m", "app", "make", export, "-o", export.with_suffix(".ttf")]
+        command = [sys.executable, "-m", "app", "make", *files, "-o", Path(folder, "font.ttf")]
         subprocess.run(command, check=True, capture_output=True)
         by_command = time.perf_counter() - began
 
         began, user = time.perf_counter(), User(server.client)
-        user.upload((export.name, export.read_bytes()))
+        user.upload(*((file.name, file.read_bytes()) for file in files))
         preview, first = build(user)
         by_api = time.perf_counter() - began
         user.ask("POST", "/characters/十/samples", json={"strokes": CROSS}).raise_for_status()
@@ -233,11 +237,13 @@ def main():
     loads = {"polling": polling, "table": table, "kills": kills}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", default=["start", "font", *loads], metavar="PART")
-    parts = parser.parse_args().parts
+    parser.add_argument("--photos", type=Path, metavar="DIR")
+    args = parser.parse_args()
+    parts = args.parts
     if "start" in parts:
         start()
-    if "font" in parts:
-        font()
+    for _ in range(FONT_ROUNDS if "font" in parts else 0):
+        font(args.photos)
     if chosen := [load for name, load in loads.items() if name in parts]:
         with running_servers() as servers:
             for load in chosen:

@@ -21,6 +21,7 @@ from store.store import OUTAGES, Store
 from worker.cache import CacheMirror
 from worker.heartbeat import Heartbeat
 from worker.process import Child, Gone
+from worker.standby import Standby
 
 WATCH_SECONDS = 0.25  # between looks at the cache, the clock and the order to stop
 RETRY_SECONDS = 0.5  # between tries at a database or storage that is away
@@ -42,15 +43,17 @@ def scratch_root(store: Store) -> Path:
     return store.settings.data / "scratch"
 
 
-def run_job(store: Store, job_id: str, stop: threading.Event) -> None:
+def run_job(store: Store, job_id: str, stop: threading.Event, standby: Standby) -> None:
     """Does nothing if the job is finished, gone or held by another worker."""
     if not stop.is_set() and (lease := leases.claim(store, job_id)):
-        Attempt(store, lease, stop).run()
+        Attempt(store, lease, stop, standby).run()
+        if not stop.is_set():
+            standby.prepare()
 
 
 class Attempt:
-    def __init__(self, store: Store, lease: Lease, stop: threading.Event) -> None:
-        self.store, self.lease, self.stop = store, lease, stop
+    def __init__(self, store: Store, lease: Lease, stop: threading.Event, standby: Standby) -> None:
+        self.store, self.lease, self.stop, self.standby = store, lease, stop, standby
         self.folder = attempt_folder(lease.hand_id, lease.job_id, lease.token)
         self.about = {"job": lease.job_id, "attempt": lease.attempt}
 
@@ -71,7 +74,7 @@ class Attempt:
         with ExitStack() as leaving:
             leaving.callback(shutil.rmtree, scratch, ignore_errors=True)
             scratch.mkdir(parents=True)
-            child = Child("worker.build", TMPDIR=str(scratch), TEMP=str(scratch))
+            child = self.standby.take()
             leaving.callback(child.kill)
             heartbeat = Heartbeat(self.store, self.lease, child)
             cache = CacheMirror(self.store.files, self.lease.hand_id, scratch / "cache")
@@ -79,7 +82,7 @@ class Attempt:
             leaving.callback(heartbeat.stop)
             try:
                 self._persist(cache.fetch)
-                child.send(self._order(cache.folder))
+                child.send(self._order(scratch, cache.folder))
                 results = self._watch(child, heartbeat, cache)
             except Gone:
                 if heartbeat.lost.is_set() or self.stop.is_set():
@@ -94,14 +97,14 @@ class Attempt:
                 "succeeded", lambda: leases.succeed(self.store, self.lease, size, **heartbeat.news())
             )
 
-    def _order(self, cache: Path) -> dict[str, object]:
+    def _order(self, scratch: Path, cache: Path) -> dict[str, object]:
         pictures = self._persist(
             lambda: samples.pictures(self.store, self.lease.hand_id, self.lease.sample_ids)
         )
         return {
             "samples": [(row.char, png, row.source) for row, png in pictures],
             "options": self.lease.options,
-            "engine": self.store.settings.engine,
+            "scratch": str(scratch),
             "lease_seconds": self.store.settings.lease_seconds,
             "cache": str(cache),
         }

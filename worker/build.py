@@ -1,8 +1,15 @@
-"""The child process of a job: samples in, news and a font out. It touches neither database nor storage."""
+"""The child process of a job: samples in, news and a font out. It touches neither database nor storage.
+
+Its argument names the engine, which it loads before the order comes.
+"""
 
 import json
+import os
+import sys
+import tempfile
 import threading
 import traceback
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -32,7 +39,7 @@ def build(order: dict[str, Any], progress: Reporter) -> dict[str, bytes]:
     from foundry.sheets.storage import from_png
 
     samples = [from_png(char, png, source) for char, png, source in order["samples"]]
-    result = load(order["engine"])(samples, Options(**order["options"]), progress, Path(order["cache"]))
+    result = load(sys.argv[1])(samples, Options(**order["options"]), progress, Path(order["cache"]))
     return {
         "font.ttf": result.ttf,
         "font.woff2": result.woff2,
@@ -49,8 +56,11 @@ def die_with_lease(parent: Parent, seconds: float) -> None:
 
 def main() -> None:
     parent = Parent()
+    with suppress(Exception):  # `build` meets the same error, and has a job to report it to
+        load(sys.argv[1])
     while (order := parent.receive()) == "alive":
         pass
+    tempfile.tempdir = os.environ["TMPDIR"] = os.environ["TEMP"] = order["scratch"]
     threading.Thread(target=die_with_lease, args=(parent, order["lease_seconds"]), daemon=True).start()
     try:
         parent.send(("done", build(order, Reporter(parent))))

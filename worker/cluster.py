@@ -10,6 +10,7 @@ from redis import Redis
 from store import leases
 from store.store import Store
 from worker.attempt import run_job
+from worker.standby import Standby
 from worker.sweeper import start_sweeping
 
 QUEUE, TASK = "handfont", "handfont.run_job"
@@ -69,11 +70,11 @@ class Broker:
 
 def work(store: Store) -> int:
     """Runs jobs one at a time until SIGTERM, which hands a running job back to the queue."""
-    broker = Broker(store)
+    broker, standby = Broker(store), Standby(store.settings.engine)
 
     @broker.celery.task(name=TASK)
     def run(job_id: str) -> None:
-        run_job(store, job_id, broker.stop)
+        run_job(store, job_id, broker.stop, standby)
 
     signals.setup_logging.connect(lambda **_: None, weak=False)  # or Celery replaces our handlers
     signals.worker_shutting_down.connect(lambda **_: broker.close(), weak=False)
@@ -87,4 +88,5 @@ def work(store: Store) -> int:
         without_heartbeat=True,
     )
     worker.start()
+    standby.close()
     return int(worker.exitcode or 0)

@@ -7,6 +7,7 @@ from typing import Protocol
 from store import leases
 from store.store import Store
 from worker.attempt import run_job
+from worker.standby import Standby
 from worker.sweeper import start_sweeping
 
 POLL_SECONDS = 1.0  # how soon an idle worker sees an expired lease, or a job from another process
@@ -36,15 +37,17 @@ class EmbeddedWorker:
         self._thread.start()
 
     def _work(self) -> None:
+        standby = Standby(self._store.settings.engine)
         while not self._stop.is_set():
             self._wake.clear()
             try:
                 if due := leases.due(self._store):
-                    run_job(self._store, due[0], self._stop)
+                    run_job(self._store, due[0], self._stop, standby)
                     continue
             except Exception:  # the lease runs out, and the job comes round again
                 log.exception("worker could not reach the store")
             self._wake.wait(POLL_SECONDS)
+        standby.close()
 
     def announce(self, job_id: str) -> None:
         self._wake.set()

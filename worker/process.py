@@ -51,9 +51,9 @@ def load(name: str) -> Any:
 class Child:
     """The parent's end. Runs `python -m module`, whose main makes a `Parent`."""
 
-    def __init__(self, module: str, **environment: str) -> None:
+    def __init__(self, module: str, *arguments: str, **environment: str) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", module],
+            [sys.executable, "-P", "-m", module, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | environment | {"PYTHONSAFEPATH": "1"},
