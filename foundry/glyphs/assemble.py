@@ -3,21 +3,20 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from foundry.glyphs.check import FAR, FAR_SIMPLE, faults_of
+from foundry.glyphs.crumbs import without_crumbs
 from foundry.glyphs.glyph import EXTENT, Glyph
 from foundry.glyphs.lay import Guide, guide_of, lay
 from foundry.glyphs.plan import LONGEST_RUN, SIMPLE, Piece, Planner
 from foundry.glyphs.render import rendered
-from foundry.glyphs.seams import UNCHANGED
+from foundry.glyphs.seams import UNCHANGED, gaps_of
 from foundry.glyphs.stock import Stock
-from foundry.sample import SIDE
 from foundry.strokes.discs import ink_of
 from foundry.strokes.level import settled
-from foundry.strokes.lines import Floats, nearest
+from foundry.strokes.lines import Floats, closest
 from foundry.style.learn import Skeletons
 from foundry.style.priors import priors_of
 from foundry.style.table import Table
@@ -28,8 +27,9 @@ PLAIN = 0.7  # share of a simple character's prediction that gives way, in a liv
 TRIES = 3  # with the writer's ink, before the renderer takes over the piece at fault
 TRIES_SIMPLE = 6  # simple characters are few, common, and show every flaw
 STRANGER = 0.55  # the fault that a stroke from the renderer counts for: it is right, but not the writer's
+TOUCH, WELL_APART = 1.3, 20.0  # the fault, in those, of a touch where the reference has this many pixels
+NEARLY = 4.0  # pixels of paper that still look like a touch
 GIVE_UP = 2.0  # the fault at which tidy ink from the renderer is the lesser evil
-SPECK = 34  # pixels; a smaller blob that holds no stroke is a crumb
 FLARE, RIM = (
     0.045,
     70.0,
@@ -77,24 +77,6 @@ def as_proportioned(char: str, predicted: Floats) -> Floats:
     plain = table.reference + np.linspace(first, last, predicted.shape[1], axis=1, dtype=np.float32)
     terms = np.insert(plain.reshape(-1, 2), 2, 1, axis=1)
     return (terms @ np.linalg.lstsq(terms, predicted.reshape(-1, 2))[0]).reshape(predicted.shape)
-
-
-def without_crumbs(ink: NDArray[np.uint8], skeleton: Floats) -> NDArray[np.uint8]:
-    """A tiny blob goes, unless it is all that there is of a stroke: then it becomes a proper dot."""
-    count, blobs = cv2.connectedComponents(ink, ltype=cv2.CV_16U)
-    areas = cv2.calcHist([blobs], [0], None, [count], [0, count]).ravel()
-    for blob in np.flatnonzero(areas < SPECK):
-        crumb = blobs == blob
-        ink[crumb] = 0
-        centre = np.argwhere(crumb).mean(0)[::-1].astype(np.float32)
-        columns, rows = (
-            (skeleton[nearest(centre[None], skeleton)[0].argmin()] + 0.5).astype(int).clip(0, SIDE - 1).T
-        )
-        if ink[rows, columns].mean() < 0.3:
-            ink[
-                cv2.dilate(crumb.view(np.uint8), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))) > 0
-            ] = 1
-    return ink
 
 
 @dataclass(frozen=True)
@@ -155,6 +137,10 @@ class Assembler:
         worst = faults_of(ink, placed, predicted, guide.reference, layout.pieces, radius, far).worst()
         # Strokes from another part must have come out in the predicted proportions: 未 is not 末.
         worst = np.maximum(worst, np.sqrt(layout.misses / UNNAMED_ASTRAY))
+        if len(placed) <= SIMPLE:  # a touch is enough to make 刀 a 刃
+            touching = gaps_of(layout.discs, layout.owners, len(placed))[0] < NEARLY
+            touched = (touching & (closest(guide.reference)[0] > WELL_APART)).any(1)
+            worst = np.maximum(worst, TOUCH * touched)
         faults = np.zeros(len(pieces), np.float32)
         np.maximum.at(faults, layout.pieces, worst)
         return Attempt(pieces, ink, faults)

@@ -9,7 +9,7 @@ from foundry.glyphs.pen import lighten
 from foundry.glyphs.plan import SIMPLE, Piece
 from foundry.glyphs.seams import EXACT, Seams, gaps_of, keep_visible, scores_of, seams_of, wanted_gaps
 from foundry.glyphs.stock import Stock
-from foundry.glyphs.warp import carried, conform
+from foundry.glyphs.warp import carried, conform, turn
 from foundry.strokes.lines import Floats, at_places
 from foundry.style.table import Rows
 
@@ -73,6 +73,8 @@ def lay(plan: list[Piece], guide: Guide, stock: Stock, spacing: Floats | None) -
             discs, moved = carried(
                 lift.discs, lift.fitted, lift.expected, target, stock.axes, pen, KEEP_PLACE, keep
             )
+            if count <= SIMPLE and len(strokes) == 1:  # its slope may be all that tells 千 from 干
+                turn(discs, moved, target)
             if not piece.named:
                 misses[strokes] = np.hypot(*(moved - target).T).reshape(-1, each).max(1)
                 conform(discs, moved, target, UNNAMED_SLACK)

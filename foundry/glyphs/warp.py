@@ -125,3 +125,12 @@ def conform(discs: Floats, moved: Floats, target: Floats, allowance: float) -> N
                 x, y, total = x + weight * misses[k, 0], y + weight * misses[k, 1], total + weight
             points[j, 0] += (1 - allowance / worst) * x / total
             points[j, 1] += (1 - allowance / worst) * y / total
+
+
+def turn(discs: Floats, moved: Floats, target: Floats) -> None:
+    """Turns what `carried` gave, in place, to the target's direction: a stretch alone cannot."""
+    middle = moved.mean(0)
+    (xx, xy), (yx, yy) = (moved - middle).T @ (target - middle)
+    cos, sin = np.array([xx + yy, xy - yx]) / (np.hypot(xx + yy, xy - yx) + 1e-9)
+    for points in (discs[:, :2], moved):
+        points[:] = (points - middle) @ np.array([[cos, sin], [-sin, cos]]) + middle

@@ -9,10 +9,11 @@ from foundry.cache import Cache
 from foundry.glyphs import tolls
 from foundry.glyphs.calibrate import calibrated
 from foundry.glyphs.check import FAR, faults_of
+from foundry.glyphs.crumbs import without_crumbs
 from foundry.glyphs.likeness import same_turns
 from foundry.glyphs.plan import Piece
 from foundry.glyphs.render import polylines
-from foundry.glyphs.warp import Axes, carried, conform
+from foundry.glyphs.warp import Axes, carried, conform, turn
 from foundry.glyphs.written import as_written
 from foundry.reference.parts import parts
 from foundry.reference.strokes import skeleton, stroke_count
@@ -186,12 +187,31 @@ def test_only_a_stroke_that_misses_by_much_is_bent(seed):
         assert discs == pytest.approx(np.insert(moved, 2, 3, axis=1), abs=1e-3)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_stroke_is_turned_to_its_target(seed):
+    target, angle = skeleton("乙")[0] * 150, np.random.default_rng(seed).uniform(-1, 1)
+    middle = target.mean(0)
+    moved = (target - middle) @ cv2.getRotationMatrix2D((0, 0), np.degrees(angle), 1)[:, :2] + middle
+    discs = np.insert(moved, 2, 3, axis=1)
+    turn(discs, moved, target)
+    assert discs == pytest.approx(np.insert(target, 2, 3, axis=1), abs=1e-2)
+
+
 def test_the_renderer_inks_what_no_sample_offers(hand):
     assembler, row = hand.assembler(), hand.text.index("清")
     predicted = hand.skeletons.strokes[hand.skeletons.table.rows(row)]
     attempt = assembler.attempt(assembler.guide(row), [Piece(tuple(range(11)), (), 0)])
     assert attempt.faults.max() < 1
     assert pen(attempt.ink) == pytest.approx(assembler.stock.pen.radii(predicted).mean(), rel=0.25)
+
+
+def test_a_stray_blob_goes_and_a_dot_of_the_same_size_stays():
+    strokes = np.stack(
+        [np.linspace(*ends, 12, dtype="f") for ends in ([(40, 128), (200, 128)], [(99, 80), (105, 88)])]
+    )
+    right = polylines(strokes, 6)
+    ink = right | polylines(strokes[1:] + 80, 6)
+    assert (without_crumbs(ink.view(np.uint8), strokes) == right).all()
 
 
 class TestCheck:
