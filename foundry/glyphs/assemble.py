@@ -30,10 +30,9 @@ STRANGER = 0.55  # the fault that a stroke from the renderer counts for: it is r
 TOUCH, WELL_APART = 1.3, 20.0  # the fault, in those, of a touch where the reference has this many pixels
 NEARLY = 4.0  # pixels of paper that still look like a touch
 GIVE_UP = 2.0  # the fault at which tidy ink from the renderer is the lesser evil
-FLARE, RIM = (
-    0.045,
-    70.0,
-)  # a prediction draws the outermost strokes in: the stretch gained for each RIM pixels out
+# A prediction draws the outer strokes in. A lively hand gets this much stretch back for each RIM pixels out.
+FLARE, RIM = 0.08, 70.0
+PRESSURE = 0.07  # the most that a lively hand's pen varies by glyph; more looks like another pen
 VARIATION = 0.035  # of a variant's slant and proportions
 
 LARGEST_GAIN = 0.14  # as a log
@@ -95,20 +94,20 @@ class Assembler:
     spacing: Floats = field(default_factory=UNCHANGED.copy)
 
     def guide(self, character: int, form: int = 0) -> Guide:
-        table = self.skeletons.table
+        table, lively = self.skeletons.table, self.stock.liveliness
         reference, predicted = (x[table.rows(character)] for x in (table.reference, self.skeletons.strokes))
         reference = reference * np.float32(EXTENT)
         if self.planner and len(predicted) <= SIMPLE:
             plain = as_proportioned(table.text[character], predicted)
-            predicted = predicted + min(PLAIN * self.stock.liveliness**2, 1) * (plain - predicted)
-        predicted = predicted * (1 + FLARE * (np.hypot(*predicted.T).T[..., None] / RIM - 1))
+            predicted = predicted + min(PLAIN * lively**2, 1) * (plain - predicted)
+        flare = FLARE * lively * (np.hypot(*predicted.T).T[..., None] / RIM - 1)
+        predicted, rng = predicted * (1 + flare), np.random.default_rng([table.codes[character], form])
         if form:
-            change = np.random.default_rng([table.codes[character], form]).normal(0, VARIATION, (2, 2))
-            predicted = predicted @ (np.eye(2) + change).astype(np.float32)
+            predicted = predicted @ (np.eye(2) + rng.normal(0, VARIATION, (2, 2))).astype(np.float32)
         gains = np.exp(
             (traits(len(predicted)) @ self.gains).clip(-LARGEST_GAIN, LARGEST_GAIN), dtype=np.float32
         )
-        radii = gains[2] * self.stock.pen.radii(predicted)
+        radii = gains[2] * (1 + PRESSURE * lively * rng.uniform(-1, 1)) * self.stock.pen.radii(predicted)
         return guide_of(reference, predicted * gains[:2], radii)
 
     def plan(

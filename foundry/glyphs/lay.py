@@ -15,9 +15,8 @@ from foundry.style.table import Rows
 
 # Shares of a donor's own departure from the average hand that come along with it. More is livelier, and
 # less fits its new neighbours better.
-KEEP_PLACE = 0.1
-KEEP_SHAPE = 0.9  # in a lively hand
-KEEP_SHAPE_UNNAMED = 0.3  # strokes from another part must take on the new one's proportions
+KEEP_PLACE, KEEP_SHAPE = 0.5, 1.0  # in a lively hand
+KEEP_UNNAMED = 0.1, 0.3  # strokes from another part must take on the new one's proportions
 UNNAMED_SLACK = 10.0  # pixels by which one may miss the prediction before it is bent; less makes lines wobble
 ROUND_PEN = 81  # discs that stand for a stroke of the renderer's
 
@@ -65,14 +64,10 @@ def lay(plan: list[Piece], guide: Guide, stock: Stock, spacing: Floats | None) -
         strokes = np.array(piece.strokes)
         pieces[strokes], target = at, guide.predicted[strokes].reshape(-1, 2)
         if piece.rows:
-            lift, keep = (
-                stock.lift(piece.rows),
-                KEEP_SHAPE * stock.liveliness if piece.named else KEEP_SHAPE_UNNAMED,
-            )
+            lift, lively = stock.lift(piece.rows), stock.liveliness
+            keep = (KEEP_PLACE * lively**3, KEEP_SHAPE * lively) if piece.named else KEEP_UNNAMED
             pen = float(guide.radii[strokes].sum()) / lift.radius
-            discs, moved = carried(
-                lift.discs, lift.fitted, lift.expected, target, stock.axes, pen, KEEP_PLACE, keep
-            )
+            discs, moved = carried(lift.discs, lift.fitted, lift.expected, target, stock.axes, pen, *keep)
             if count <= SIMPLE and len(strokes) == 1:  # its slope may be all that tells 千 from 干
                 turn(discs, moved, target)
             if not piece.named:
