@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from foundry.glyphs.check import FAR, FAR_SIMPLE, faults_of
 from foundry.glyphs.crumbs import without_crumbs
-from foundry.glyphs.glyph import EXTENT, Glyph
-from foundry.glyphs.lay import Guide, guide_of, lay
+from foundry.glyphs.glyph import Glyph
+from foundry.glyphs.guide import Guide, guide_for
+from foundry.glyphs.lay import lay
 from foundry.glyphs.plan import LONGEST_RUN, SIMPLE, Piece, Planner
 from foundry.glyphs.render import rendered
 from foundry.glyphs.seams import UNCHANGED, gaps_of
@@ -18,24 +19,16 @@ from foundry.strokes.discs import ink_of
 from foundry.strokes.level import settled
 from foundry.strokes.lines import Floats, closest
 from foundry.style.learn import Skeletons
-from foundry.style.priors import priors_of
-from foundry.style.table import Table
 from models.renderer import Renderer
 
 UNNAMED_ASTRAY = 14.0  # pixels by which any point of a stroke from another part may miss the prediction
-PLAIN = 0.7  # share of a simple character's prediction that gives way, in a lively hand: it blurs twins
 TRIES = 3  # with the writer's ink, before the renderer takes over the piece at fault
-TRIES_SIMPLE = 6  # simple characters are few, common, and show every flaw
 STRANGER = 0.55  # the fault that a stroke from the renderer counts for: it is right, but not the writer's
-TOUCH, WELL_APART = 1.3, 20.0  # the fault, in those, of a touch where the reference has this many pixels
-NEARLY = 4.0  # pixels of paper that still look like a touch
 GIVE_UP = 2.0  # the fault at which tidy ink from the renderer is the lesser evil
-# A prediction draws the outer strokes in. A lively hand gets this much stretch back for each RIM pixels out.
-FLARE, RIM = 0.08, 70.0
-PRESSURE = 0.07  # the most that a lively hand's pen varies by glyph; more looks like another pen
-VARIATION = 0.035  # of a variant's slant and proportions
-
-LARGEST_GAIN = 0.14  # as a log
+# Simple characters are few, common, and show every flaw.
+TRIES_SIMPLE = 6
+TOUCH, WELL_APART = 1.3, 20.0  # the fault of a touch where the reference keeps strokes this many pixels apart
+NEARLY = 4.0  # pixels of paper that still look like a touch
 
 Origin = Literal["written", "assembled", "drawn"]
 
@@ -61,28 +54,11 @@ class Attempt:
         return float(self.faults.max()) + STRANGER * (not all(piece.rows for piece in self.pieces))
 
 
-def traits(strokes: int) -> Floats:
-    """What the logs of a glyph's gains are a linear function of."""
-    return np.array([1, np.log(max(strokes, SIMPLE) / 10)])
-
-
-def as_proportioned(char: str, predicted: Floats) -> Floats:
-    """The reference strokes, with only the overall slant, size and place of the predicted ones.
-
-    They end where most fonts' do: the reference's brush starts a stroke early, which makes 己 look like 已.
-    """
-    table = Table(char)
-    first, last = np.median(priors_of(table)[:, :, [0, -1]], 1).swapaxes(0, 1)
-    plain = table.reference + np.linspace(first, last, predicted.shape[1], axis=1, dtype=np.float32)
-    terms = np.insert(plain.reshape(-1, 2), 2, 1, axis=1)
-    return (terms @ np.linalg.lstsq(terms, predicted.reshape(-1, 2))[0]).reshape(predicted.shape)
-
-
 @dataclass(frozen=True)
 class Assembler:
     """Without a planner, the renderer inks everything, as in the paper.
 
-    `gains`, (2, 3), take `traits` to the logs of multipliers of a glyph's width, height and pen.
+    `gains`, (2, 3), take `guide.traits` to the logs of multipliers of a glyph's width, height and pen.
     `spacing` is `seams.spacing_of` the hand.
     """
 
@@ -94,21 +70,7 @@ class Assembler:
     spacing: Floats = field(default_factory=UNCHANGED.copy)
 
     def guide(self, character: int, form: int = 0) -> Guide:
-        table, lively = self.skeletons.table, self.stock.liveliness
-        reference, predicted = (x[table.rows(character)] for x in (table.reference, self.skeletons.strokes))
-        reference = reference * np.float32(EXTENT)
-        if self.planner and len(predicted) <= SIMPLE:
-            plain = as_proportioned(table.text[character], predicted)
-            predicted = predicted + min(PLAIN * lively**2, 1) * (plain - predicted)
-        flare = FLARE * lively * (np.hypot(*predicted.T).T[..., None] / RIM - 1)
-        predicted, rng = predicted * (1 + flare), np.random.default_rng([table.codes[character], form])
-        if form:
-            predicted = predicted @ (np.eye(2) + rng.normal(0, VARIATION, (2, 2))).astype(np.float32)
-        gains = np.exp(
-            (traits(len(predicted)) @ self.gains).clip(-LARGEST_GAIN, LARGEST_GAIN), dtype=np.float32
-        )
-        radii = gains[2] * (1 + PRESSURE * lively * rng.uniform(-1, 1)) * self.stock.pen.radii(predicted)
-        return guide_of(reference, predicted * gains[:2], radii)
+        return guide_for(self.skeletons, character, form, self.stock, self.gains, self.planner is not None)
 
     def plan(
         self, character: int, banned: set[tuple[int, int]], longest_run: int = LONGEST_RUN
@@ -136,7 +98,7 @@ class Assembler:
         worst = faults_of(ink, placed, predicted, guide.reference, layout.pieces, radius, far).worst()
         # Strokes from another part must have come out in the predicted proportions: 未 is not 末.
         worst = np.maximum(worst, np.sqrt(layout.misses / UNNAMED_ASTRAY))
-        if len(placed) <= SIMPLE:  # a touch is enough to make 刀 a 刃
+        if len(placed) <= SIMPLE:
             touching = gaps_of(layout.discs, layout.owners, len(placed))[0] < NEARLY
             touched = (touching & (closest(guide.reference)[0] > WELL_APART)).any(1)
             worst = np.maximum(worst, TOUCH * touched)

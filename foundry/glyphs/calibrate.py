@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foundry.cache import Cache
-from foundry.glyphs.assemble import Assembler, traits
+from foundry.glyphs.assemble import Assembler
+from foundry.glyphs.guide import traits
 from foundry.glyphs.lay import lay
 from foundry.glyphs.plan import SIMPLE
 from foundry.glyphs.seams import spacing_of

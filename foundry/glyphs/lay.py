@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from foundry.glyphs.ease import ease
+from foundry.glyphs.guide import Guide
 from foundry.glyphs.pen import lighten
 from foundry.glyphs.plan import SIMPLE, Piece
-from foundry.glyphs.seams import EXACT, Seams, gaps_of, keep_visible, scores_of, seams_of, wanted_gaps
+from foundry.glyphs.seams import EXACT, gaps_of, keep_visible, scores_of, wanted_gaps
 from foundry.glyphs.stock import Stock
 from foundry.glyphs.warp import carried, conform, turn
 from foundry.strokes.lines import Floats, at_places
@@ -15,20 +16,12 @@ from foundry.style.table import Rows
 
 # Shares of a donor's own departure from the average hand that come along with it. More is livelier, and
 # less fits its new neighbours better.
-KEEP_PLACE, KEEP_SHAPE = 0.5, 1.0  # in a lively hand
+KEEP_PLACE, KEEP_SHAPE = 0.42, 1.0  # in a lively hand
+STEADY = 0.43  # the liveliness at which none of its shape would
 KEEP_UNNAMED = 0.1, 0.3  # strokes from another part must take on the new one's proportions
 UNNAMED_SLACK = 10.0  # pixels by which one may miss the prediction before it is bent; less makes lines wobble
+REACH = 15.0  # pixels over which a lively hand's part may be respaced; less fits closer
 ROUND_PEN = 81  # discs that stand for a stroke of the renderer's
-
-
-@dataclass(frozen=True)
-class Guide:
-    """What a glyph is laid on: (S, POINTS, 2) skeletons in pixels about the origin, and (S,) pen radii."""
-
-    reference: Floats
-    predicted: Floats
-    radii: Floats
-    seams: Seams
 
 
 @dataclass(frozen=True)
@@ -47,8 +40,9 @@ class Layout:
     misses: Floats
 
 
-def guide_of(reference: Floats, predicted: Floats, radii: Floats) -> Guide:
-    return Guide(reference, predicted, radii, seams_of(reference, predicted, radii))
+def kept(liveliness: float) -> tuple[float, float]:
+    """The shares of its own place and shape that a named piece keeps."""
+    return KEEP_PLACE * liveliness**4, KEEP_SHAPE * min(2.1 * (liveliness - STEADY), 1)
 
 
 def lay(plan: list[Piece], guide: Guide, stock: Stock, spacing: Floats | None) -> Layout:
@@ -65,9 +59,11 @@ def lay(plan: list[Piece], guide: Guide, stock: Stock, spacing: Floats | None) -
         pieces[strokes], target = at, guide.predicted[strokes].reshape(-1, 2)
         if piece.rows:
             lift, lively = stock.lift(piece.rows), stock.liveliness
-            keep = (KEEP_PLACE * lively**3, KEEP_SHAPE * lively) if piece.named else KEEP_UNNAMED
+            keep = kept(lively) if piece.named else KEEP_UNNAMED
             pen = float(guide.radii[strokes].sum()) / lift.radius
-            discs, moved = carried(lift.discs, lift.fitted, lift.expected, target, stock.axes, pen, *keep)
+            discs, moved = carried(
+                lift.discs, lift.fitted, lift.expected, target, stock.axes, pen, *keep, REACH * lively
+            )
             if count <= SIMPLE and len(strokes) == 1:  # its slope may be all that tells 千 from 干
                 turn(discs, moved, target)
             if not piece.named:

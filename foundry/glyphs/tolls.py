@@ -12,9 +12,7 @@ from foundry.glyphs.likeness import Offers, costs_of
 from foundry.strokes.lines import Floats
 from foundry.style.learn import Skeletons
 
-TOLL = (
-    0.25  # for each stroke, and each e-fold of demand, in a lively hand; more spreads wider, and fits worse
-)
+TOLL = 0.25  # a stroke, for each e-fold of demand, in a lively hand; more spreads wider, and fits worse
 LIGHT = 0.5  # times the mean demand: less than this is hardly tolled
 WORST = 1.1  # the cost for each stroke above which a part is taken to be split instead
 SHORTLIST = 24  # offers that are weighed for each place
@@ -50,5 +48,5 @@ def tolls_of(parts: dict[str, Offers], skeletons: Skeletons, rows: int, chance: 
         shares = softmax(-(price + (holds @ tolls / sizes)[shortlist]) / chance, 1)
         asked = np.bincount(shortlist.ravel(), shares.ravel(), len(lifts)) @ holds
         demand += (asked - demand) * 2 / (done + 2)
-        tolls = TOLL * liveliness**2 * np.log1p(demand / (LIGHT * demand.mean()))
+        tolls = TOLL * liveliness**2.5 * np.log1p(demand / (LIGHT * demand.mean() + 1e-9))
     return tolls.astype(np.float32)

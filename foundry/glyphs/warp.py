@@ -12,8 +12,7 @@ from foundry.kernels import compiled
 from foundry.strokes.lines import Floats
 
 STIFFNESS = 25.0  # square pixels of spread below which a flat part keeps its thickness
-REACH = 13.0  # pixels over which the spacing of a part's lines may change; less fits closer
-KNOTS = 12  # of the curve that spaces a part's lines unevenly
+KNOTS = 16  # of the curve that spaces a part's lines unevenly
 BEND_REACH = 9.0  # pixels around a point of the skeleton whose ink follows it in `conform`
 
 
@@ -37,7 +36,13 @@ def line_through(source: Floats, target: Floats) -> tuple[float, float]:
 
 @compiled
 def stretch(
-    ink: Floats, fitted: Floats, expected: Floats, target: Floats, keep_place: float, keep_shape: float
+    ink: Floats,
+    fitted: Floats,
+    expected: Floats,
+    target: Floats,
+    keep_place: float,
+    keep_shape: float,
+    reach: float,
 ) -> None:
     """`carried` along one direction, on which all four arrays are coordinates. The first two move."""
     goal, slope = np.zeros(len(target)), line_through(expected, target)[0]
@@ -56,7 +61,7 @@ def stretch(
     for knot in range(KNOTS):
         total = 1.0
         for k in range(len(goal)):
-            weight = np.exp(-0.5 * ((fitted[k] - low - knot * step) / REACH) ** 2)
+            weight = np.exp(-0.5 * ((fitted[k] - low - knot * step) / reach) ** 2)
             bends[knot] += weight * (goal[k] - slope * fitted[k] - offset)
             total += weight
         bends[knot] /= total
@@ -86,18 +91,21 @@ def carried(
     pen: float,
     keep_place: float,
     keep_shape: float,
+    reach: float,
 ) -> tuple[Floats, Floats]:
     """Where a donor's (K, 5) discs and its (M, 2) `fitted` skeleton points land, as (K, 3) and (M, 2).
 
     The model would have put those points at `expected`, and puts the new character's at `target`. What the
     writer did beyond the model's average comes along: `keep_place` of its place and proportions, and
-    `keep_shape` of the rest. `pen` multiplies the width.
+    `keep_shape` of the rest. `pen` multiplies the width. The lines' spacing may change over `reach` pixels.
     """
     count = len(discs)
     landed, moved = np.zeros((count, 3), np.float32), np.zeros((len(fitted), 2), np.float32)
     for side in range(2):
         ink, own = across(discs, axes, side), across(fitted, axes, side)
-        stretch(ink, own, across(expected, axes, side), across(target, axes, side), keep_place, keep_shape)
+        stretch(
+            ink, own, across(expected, axes, side), across(target, axes, side), keep_place, keep_shape, reach
+        )
         for way in range(2):
             for k in range(count):
                 landed[k, way] += ink[k] * axes.rows[side, way]

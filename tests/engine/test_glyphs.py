@@ -169,7 +169,15 @@ def test_a_stretched_part_keeps_its_pen(seed, hand):
     strokes, points = tuple(range(len(donor.skeleton))), donor.skeleton.reshape(-1, 2)
     target = ((points - 128) * rng.uniform(0.65, 1.3, 2) + 128).astype(np.float32)
     discs, moved = carried(
-        donor.lifted(strokes)[0], points, points, target, Axes(*[np.eye(2, dtype="f")] * 2), 1.0, 0.5, 0.5
+        donor.lifted(strokes)[0],
+        points,
+        points,
+        target,
+        Axes(*[np.eye(2, dtype="f")] * 2),
+        1.0,
+        0.5,
+        0.5,
+        13.0,
     )
     assert np.abs(moved - target).max() < 2
     assert pen(ink_of(discs)) == pytest.approx(pen(donor.ink(strokes)), rel=0.1)
