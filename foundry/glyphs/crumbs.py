@@ -10,6 +10,7 @@ from foundry.strokes.lines import Floats
 SPECK = 34  # pixels; a smaller dot looks like dirt, and is thickened
 CRUMB, HELD = 130, 0.4  # a blob under this many pixels goes, unless it holds this share of some stroke
 AROUND = np.array([(0, 0), (-2, 0), (2, 0), (0, -2), (0, 2)])  # where a stroke's point looks for its ink
+THICKER = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 
 
 def without_crumbs(ink: NDArray[np.uint8], skeleton: Floats) -> NDArray[np.uint8]:
@@ -21,7 +22,5 @@ def without_crumbs(ink: NDArray[np.uint8], skeleton: Floats) -> NDArray[np.uint8
         if (blobs[rows, columns] == blob).any(0).mean(0).max() < HELD:
             ink[blobs == blob] = 0
         elif areas[blob] < SPECK:
-            ink |= cv2.dilate(
-                (blobs == blob).view(np.uint8), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
-            )
+            ink[cv2.dilate((blobs == blob).view(np.uint8), THICKER) > 0] = 1
     return ink

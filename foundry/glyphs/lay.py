@@ -42,7 +42,7 @@ class Layout:
 
 def kept(liveliness: float) -> tuple[float, float]:
     """The shares of its own place and shape that a named piece keeps."""
-    return KEEP_PLACE * liveliness**4, KEEP_SHAPE * min(2.1 * (liveliness - STEADY), 1)
+    return KEEP_PLACE * liveliness**4, KEEP_SHAPE * min(2.1 * (liveliness - STEADY), 1.0)
 
 
 def lay(plan: list[Piece], guide: Guide, stock: Stock, spacing: Floats | None) -> Layout:
