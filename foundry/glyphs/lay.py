@@ -16,7 +16,7 @@ from foundry.style.table import Rows
 
 # Shares of a donor's own departure from the average hand that come along with it. More is livelier, and
 # less fits its new neighbours better.
-KEEP_PLACE, KEEP_SHAPE = 0.42, 1.0  # in a lively hand
+KEEP_PLACE, KEEP_SHAPE = 0.2, 0.7  # in a lively hand
 STEADY = 0.43  # the liveliness at which none of its shape would
 KEEP_UNNAMED = 0.1, 0.3  # strokes from another part must take on the new one's proportions
 UNNAMED_SLACK = 10.0  # pixels by which one may miss the prediction before it is bent; less makes lines wobble
