@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from foundry.errors import HandfontError
+from foundry.core.errors import HandfontError
 from store.settings import Settings
 
 KEY_FILE = "operator.key"

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from foundry.errors import HandfontError
+from foundry.core.errors import HandfontError
 
 COMMANDS = {
     "template": "make the sheets to print and write on",

@@ -4,9 +4,9 @@ from itertools import groupby
 from typing import IO, cast
 from zipfile import ZipFile
 
-from foundry.sample import Source
-from foundry.sheets.characters import file_name
-from foundry.sheets.storage import from_png, to_png
+from foundry.core.sample import Source
+from foundry.intake.characters import file_name
+from foundry.intake.storage import from_png, to_png
 from store import samples
 from store.store import Store
 

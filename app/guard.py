@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.access import Access
 from app.problems import problem
-from foundry.errors import InputError
+from foundry.core.errors import InputError
 from store.settings import MEGABYTE, Settings
 
 JSON_MEGABYTES = 2  # for any body but an upload

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from foundry.errors import HandfontError
+from foundry.core.errors import HandfontError
 from store.errors import NotFound, StoreError
 from store.files import is_disk_full
 from store.store import OUTAGES

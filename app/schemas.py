@@ -6,9 +6,18 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StringConstraints
 
 from app.service import ID_PATTERN
-from foundry.options import MAX_SEED, MAX_VARIANTS, MAX_WEIGHT, MIN_WEIGHT, Charset, Device, Method, Options
-from foundry.sample import Doubt, Source
-from foundry.sheets.limits import MAX_FILE_BYTES, MAX_PEN_POINTS, MAX_PEN_STROKES
+from foundry.core.options import (
+    MAX_SEED,
+    MAX_VARIANTS,
+    MAX_WEIGHT,
+    MIN_WEIGHT,
+    Charset,
+    Device,
+    Method,
+    Options,
+)
+from foundry.core.sample import Doubt, Source
+from foundry.intake.limits import MAX_FILE_BYTES, MAX_PEN_POINTS, MAX_PEN_STROKES
 from store.settings import MEGABYTE
 from store.tables import State
 

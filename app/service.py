@@ -13,7 +13,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from app.access import Access
 from app.metrics import Metrics
 from app.polls import Polls
-from foundry.errors import HandfontError
+from foundry.core.errors import HandfontError
 from store import hands
 from store.jobs import Watched
 from store.store import Store

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import ValidationError
 from sqlalchemy.exc import ArgumentError
 
-from foundry.errors import HandfontError, InputError
+from foundry.core.errors import HandfontError, InputError
 from store.errors import StoreError
 from store.settings import Settings
 from store.store import OUTAGES, Store, open_store

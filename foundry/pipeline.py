@@ -7,26 +7,27 @@ from typing import Any
 
 import torch
 
-from foundry.cache import Cache
-from foundry.device import choose_device, one_thread_a_task
-from foundry.drawing import draw_hanzi
+from foundry.core.cache import Cache
+from foundry.core.characters import is_hanzi
+from foundry.core.device import choose_device, one_thread_a_task
+from foundry.core.options import Options
+from foundry.core.progress import Progress
+from foundry.core.sample import Sample
 from foundry.font.build import build_font
-from foundry.glyphs.assemble import Assembler
-from foundry.glyphs.calibrate import calibrated
-from foundry.glyphs.draw import Drawer
-from foundry.glyphs.plan import Planner
-from foundry.glyphs.stock import Stock
-from foundry.glyphs.written import pen_of
-from foundry.method import learn_hand
-from foundry.options import Options
-from foundry.preview import sketch
-from foundry.progress import Progress
-from foundry.readiness import require_enough
+from foundry.font.drawing import draw_hanzi
+from foundry.font.preview import sketch
+from foundry.hanzi.assemble import Assembler
+from foundry.hanzi.calibrate import calibrated
+from foundry.hanzi.draw import Drawer
+from foundry.hanzi.method import learn_hand
+from foundry.hanzi.plan import Planner
+from foundry.hanzi.report import report_of
+from foundry.hanzi.stock import Stock
+from foundry.hanzi.written import pen_of
+from foundry.intake.readiness import require_enough
 from foundry.reference.charsets import GB2312, full
 from foundry.reference.strokes import has_strokes
-from foundry.report import report_of
-from foundry.sample import Sample
-from foundry.strokes.level import is_ideograph, level
+from foundry.strokes.level import level
 from foundry.strokes.recover import recover_strokes
 
 
@@ -52,8 +53,8 @@ def make_font(
     require_enough(sample.char for sample in samples)
     device, stages = choose_device(options.device), Cache(cache)
     torch.manual_seed(options.seed)
-    hanzi = [sample for sample in samples if is_ideograph(sample.char)]
-    signs = [sample for sample in samples if not is_ideograph(sample.char)]
+    hanzi = [sample for sample in samples if is_hanzi(sample.char)]
+    signs = [sample for sample in samples if not is_hanzi(sample.char)]
     teachers = sorted(
         (sample for sample in hanzi if has_strokes(sample.char)), key=lambda sample: sample.char
     )

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from foundry.errors import HandfontError
+from foundry.core.errors import HandfontError
 from store import leases, samples
 from store.files import attempt_folder, cache_folder, hand_folder, is_disk_full, job_folder
 from store.leases import Lease

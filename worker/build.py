@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from foundry.errors import HandfontError
-from foundry.options import Options
+from foundry.core.errors import HandfontError
+from foundry.core.options import Options
 from worker.process import Parent, load
 
 
@@ -36,7 +36,7 @@ class Reporter:
 
 
 def build(order: dict[str, Any], progress: Reporter) -> dict[str, bytes]:
-    from foundry.sheets.storage import from_png
+    from foundry.intake.storage import from_png
 
     samples = [from_png(char, png, source) for char, png, source in order["samples"]]
     result = load(sys.argv[1])(samples, Options(**order["options"]), progress, Path(order["cache"]))

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from foundry.errors import HandfontError
+from foundry.core.errors import HandfontError
 from store.samples import NewSample
 from worker.process import Parent
 
 if TYPE_CHECKING:
-    from foundry.sample import Sample
+    from foundry.core.sample import Sample
 
 PAGES_AT_ONCE = 2  # of one PDF or ZIP; each takes a core and about 200 MB
 IDLE_SECONDS = 900  # then a reader ends, and gives its memory back
@@ -33,13 +33,13 @@ class Page:
 
 def _packed(sample: "Sample") -> NewSample:
     """Only the ink is kept: nothing of the photo, and none of its EXIF data."""
-    from foundry.sheets.storage import to_png
+    from foundry.intake.storage import to_png
 
     return NewSample(sample.char, sample.source, sample.doubt, sample.digest, to_png(sample))
 
 
 def read_pages(name: str, data: bytes) -> list[Page]:
-    from foundry.sheets.reading import read_files
+    from foundry.intake.reading import read_files
 
     return [
         Page(reading.name, reading.page, tuple(map(_packed, reading.samples)), reading.empty, reading.problem)
@@ -48,25 +48,25 @@ def read_pages(name: str, data: bytes) -> list[Page]:
 
 
 def read_picture(char: str, data: bytes) -> NewSample:
-    from foundry.sheets.reading import read_character
+    from foundry.intake.reading import read_character
 
     return _packed(read_character(char, data))
 
 
 def read_strokes(char: str, strokes: Sequence[Any]) -> NewSample:
-    from foundry.sheets.pen import draw_strokes
+    from foundry.intake.pen import draw_strokes
 
     return _packed(draw_strokes(char, strokes))
 
 
 def demo_samples() -> list[NewSample]:
-    from foundry.demo import samples
+    from foundry.intake.demo import samples
 
     return [_packed(sample) for sample in samples()]
 
 
 def template_pdf(characters: str | None, paper: Any) -> bytes:
-    from foundry.sheets.template import build_template
+    from foundry.intake.sheets.template import build_template
 
     return build_template(characters, paper).pdf
 

@@ -5,7 +5,7 @@ import threading
 import time
 from typing import Any
 
-from foundry.progress import overall
+from foundry.core.progress import overall
 from store import leases
 from store.leases import Lease
 from store.store import OUTAGES, Store

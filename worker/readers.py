@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from foundry.errors import HandfontError
+from foundry.core.errors import HandfontError
 from store.settings import MEGABYTE, Settings
 from worker.process import Child, Gone
 

@@ -21,9 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from foundry import demo
-    from foundry.options import Options
-    from foundry.sheets.outputs import write_file
+    from foundry.core.options import Options
+    from foundry.intake import demo
+    from foundry.intake.outputs import write_file
 
     scans = demo.filled_sheets(args.pages)
     paths = [args.output / "sheets" / f"demo-page-{number:02}.png" for number in range(1, len(scans) + 1)]

@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from app.terminal.arguments import add_options
-from foundry.options import Options
+from foundry.core.options import Options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,10 +29,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from app.terminal.bars import Bars
-    from foundry.evaluation.trial import evaluate
+    from foundry.intake.characters import parse_characters, read_list
+    from foundry.intake.outputs import write_file
     from foundry.reference.charsets import sheet_characters
-    from foundry.sheets.characters import parse_characters, read_list
-    from foundry.sheets.outputs import write_file
+    from foundry.training.evaluation.trial import evaluate
 
     options = Options(method=args.method, device=args.device, seed=args.seed, variants=1)
     given = parse_characters(read_list(args.characters)) if args.characters else sheet_characters()

@@ -14,10 +14,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from foundry.errors import InputError
-    from foundry.sheets.inputs import by_character, read_paths
-    from foundry.sheets.outputs import write_samples
-    from foundry.sheets.summary import report
+    from foundry.core.errors import InputError
+    from foundry.intake.inputs import by_character, read_paths
+    from foundry.intake.outputs import write_samples
+    from foundry.intake.summary import report
 
     readings = read_paths(args.inputs)
     print("\n".join(report(readings)))

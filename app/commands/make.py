@@ -9,7 +9,7 @@ from typing import Any
 
 from app.terminal.arguments import OPTIONS, add_inputs, add_options
 from app.terminal.files import FontFiles
-from foundry.options import Options
+from foundry.core.options import Options
 
 SHOWN = 40  # doubtful glyphs that are named on the screen; the report has them all
 
@@ -48,11 +48,11 @@ def make(inputs: Sequence[Path], output: Path, options: Options, accept: str = "
     from app.terminal.bars import Bars
 
     with Bars(files.preview) as bars:
-        from foundry.device import choose_device
-        from foundry.readiness import require_enough
-        from foundry.sheets.characters import parse_characters
-        from foundry.sheets.inputs import read_paths, usable_samples
-        from foundry.sheets.summary import report
+        from foundry.core.device import choose_device
+        from foundry.intake.characters import parse_characters
+        from foundry.intake.inputs import read_paths, usable_samples
+        from foundry.intake.readiness import require_enough
+        from foundry.intake.summary import report
 
         accepted = parse_characters(accept)
         choose_device(options.device)  # a missing GPU is named before the reading, not after it
@@ -62,7 +62,7 @@ def make(inputs: Sequence[Path], output: Path, options: Options, accept: str = "
         samples = usable_samples(readings, accepted)
         require_enough(sample.char for sample in samples)
 
-        from foundry.cache import Cache
+        from foundry.core.cache import Cache
         from foundry.pipeline import make_font
 
         checkpoints = output.with_suffix(".checkpoints") if options.method == "paper" else None

@@ -8,7 +8,7 @@ import socket
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from foundry.errors import HandfontError
+from foundry.core.errors import HandfontError
 
 if TYPE_CHECKING:
     from store.settings import Settings

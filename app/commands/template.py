@@ -19,9 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from foundry.sheets.characters import read_list
-    from foundry.sheets.outputs import write_file
-    from foundry.sheets.template import build_template
+    from foundry.intake.characters import read_list
+    from foundry.intake.outputs import write_file
+    from foundry.intake.sheets.template import build_template
 
     template = build_template(read_list(args.characters) if args.characters else None, args.paper)
     write_file(args.output, template.pdf)

@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 
 from app.terminal.arguments import add_options
-from foundry.errors import InputError, writing
-from foundry.options import Options
+from foundry.core.errors import InputError, writing
+from foundry.core.options import Options
 
 FROM_FONTS = ("finder", "style", "renderer")
 FROM_PENS = ("pen", "paper-pen")
@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
         args.output.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=args.output).close()
 
-    from foundry.device import choose_device
+    from foundry.core.device import choose_device
     from foundry.training.pen import train_guided_pen, train_paper_pen
 
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")

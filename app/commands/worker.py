@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from foundry.errors import InputError
+from foundry.core.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -13,7 +13,7 @@ from app.routes.jobs import describe_job
 from app.routes.service import standard_sheets
 from app.schemas import HandIn, HandOut, NewHandOut, RenameIn, SheetState, SheetStateOut, moment
 from app.service import MyHand, TheService, require_invitation
-from foundry.readiness import still_needed
+from foundry.intake.readiness import still_needed
 from foundry.reference.charsets import sheet_characters
 from store import hands, jobs, samples
 from store.settings import MEGABYTE

@@ -9,8 +9,8 @@ from fastapi import APIRouter, Depends, Query, Response
 from app.downloads import attachment, documented_file
 from app.schemas import JobIn, JobOut, Reason, moment
 from app.service import VERSION, MyHand, MyJob, TheService, watched_job
-from foundry.options import Options
-from foundry.readiness import require_enough
+from foundry.core.options import Options
+from foundry.intake.readiness import require_enough
 from store import jobs
 from store.errors import NotFound
 from store.jobs import Watched

@@ -10,7 +10,7 @@ from starlette.datastructures import URL
 from app import access
 from app.schemas import LinkOut
 from app.service import MyHand, Token
-from foundry.errors import HandfontError
+from foundry.core.errors import HandfontError
 
 router = APIRouter(tags=["hands"])
 

@@ -15,7 +15,7 @@ from app.guard import is_json
 from app.routes.sheets import FILE, decode, uploaded_files
 from app.schemas import PicturesIn, PicturesOut, SampleChangeIn, SampleOut, SamplesOut, StrokesIn
 from app.service import Id, MyHand, Service, TheService
-from foundry.sheets.characters import require_writable
+from foundry.intake.characters import require_writable
 from store import samples
 from store.errors import NotFound
 from store.samples import NewSample

@@ -11,10 +11,10 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from app.downloads import attachment, documented_file
 from app.schemas import HealthOut, LimitsOut, ServiceOut, SheetOut
 from app.service import VERSION, TheService, require_operator
-from foundry.errors import HandfontError
-from foundry.options import MIN_SAMPLES
-from foundry.progress import STAGES
-from foundry.sheets.geometry import Paper
+from foundry.core.errors import HandfontError
+from foundry.core.options import MIN_SAMPLES
+from foundry.core.progress import STAGES
+from foundry.intake.sheets.geometry import Paper
 from store import jobs
 
 router = APIRouter(tags=["service"])
@@ -23,8 +23,10 @@ log = logging.getLogger(__name__)
 
 @cache
 def standard_sheets() -> list[SheetOut]:
-    from foundry.sheets.code import paginate  # these take a while to import, and the server starts without
-    from foundry.sheets.template import default_characters
+    from foundry.intake.sheets.code import (
+        paginate,  # these take a while to import, and the server starts without
+    )
+    from foundry.intake.sheets.template import default_characters
 
     pages = paginate(default_characters())
     return [SheetOut(page=number, characters=list(page)) for number, page in enumerate(pages, 1)]

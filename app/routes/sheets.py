@@ -11,10 +11,10 @@ from starlette.datastructures import UploadFile
 
 from app.schemas import DoubtOut, FileOut, PageOut, Reason, UploadOut
 from app.service import MyHand, Service, TheService
-from foundry.errors import HandfontError, InputError
-from foundry.sample import Doubt
-from foundry.sheets.limits import MAX_FILE_BYTES
-from foundry.sheets.problems import Refusal, printable
+from foundry.core.errors import HandfontError, InputError
+from foundry.core.sample import Doubt
+from foundry.intake.limits import MAX_FILE_BYTES
+from foundry.intake.problems import Refusal, printable
 from store import samples
 from store.tables import StoredSample
 from worker import decoding

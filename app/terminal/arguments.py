@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any, get_args
 
-from foundry.options import MAX_VARIANTS, MAX_WEIGHT, MIN_WEIGHT, Charset, Device, Method, Options
+from foundry.core.options import MAX_VARIANTS, MAX_WEIGHT, MIN_WEIGHT, Charset, Device, Method, Options
 
 # Each field of `Options`: its meaning, and how argparse reads it.
 OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {

@@ -6,7 +6,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from foundry.errors import InputError, writing
+from foundry.core.errors import InputError, writing
 
 
 class FontFiles:

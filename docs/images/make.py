@@ -13,9 +13,9 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageDraw, ImageFont
 
-from foundry.sheets.template import build_template
+from foundry.intake.sheets.template import build_template
 from tests.api.kit import ROOT, User, serve
-from tests.sheets.paper import render
+from tests.intake.paper import render
 from tests.web.kit import Visitor, chromium
 
 IMAGES, PAGE = ROOT / "docs" / "images", ROOT / "app" / "web"

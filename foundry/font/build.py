@@ -4,6 +4,9 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from foundry.core.glyph import Pen
+from foundry.core.options import Options
+from foundry.core.sample import Sample
 from foundry.font.check import check_font
 from foundry.font.layout import Features
 from foundry.font.metrics import UNITS
@@ -13,9 +16,6 @@ from foundry.font.specimen import specimen
 from foundry.font.tables import Entry, write_ttf
 from foundry.font.trace import trace_signs
 from foundry.font.woff2 import to_woff2
-from foundry.glyphs.glyph import Pen
-from foundry.options import Options
-from foundry.sample import Sample
 from foundry.signs.make import make_signs
 from foundry.signs.mark import Role, Sign
 from foundry.signs.repertoire import SPACES, repertoire, vertical_codes

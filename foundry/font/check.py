@@ -7,7 +7,7 @@ import numpy as np
 from fontTools.ttLib import TTFont
 from PIL import ImageFont
 
-from foundry.errors import HandfontError
+from foundry.core.errors import HandfontError
 from foundry.font.metrics import ASCENT, DESCENT
 from foundry.signs.repertoire import SPACES
 

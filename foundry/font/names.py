@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from anyascii import anyascii
 
-from foundry.options import Options
+from foundry.core.options import Options
 
 DEFAULT_CHINESE = "我的手写体"
 TAG = 4  # characters that tell one font from another of the same name

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from foundry.errors import HandfontError
+from foundry.core.errors import HandfontError
 
 SPECK = 9  # blots and pinholes of up to this many pixels go; a fine pen's dot is about twice that
 STEPS = 10  # potrace writes whole numbers, this many to a pixel

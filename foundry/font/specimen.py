@@ -6,8 +6,8 @@ from collections.abc import Container, Mapping, Sequence
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from foundry.glyphs.glyph import EM, Glyph
-from foundry.sample import SIDE
+from foundry.core.glyph import EM, Glyph
+from foundry.core.sample import SIDE
 
 PREVIEW_TEXT = "见字如面这就是我的笔迹"
 

@@ -9,7 +9,7 @@ from math import sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from foundry.kernels import repeatable
+from foundry.core.kernels import repeatable
 
 Points = NDArray[np.complex128]
 Places = NDArray[np.float64]  # along a spline: span i runs from i to i + 1

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from foundry.core.glyph import EM, Glyph, Pen
+from foundry.core.parallel import in_batches
+from foundry.core.sample import SIDE
+from foundry.core.weight import reweigh
 from foundry.font.metrics import ASCENT, DESCENT, EM_BOTTOM, EM_TOP, UNITS
 from foundry.font.outline import Outline, encode
 from foundry.font.potrace import SPECK, Bitmap, Polygons, polygons
 from foundry.font.spline import Indices, Points, splines
-from foundry.glyphs.glyph import EM, Glyph, Pen
-from foundry.glyphs.weight import reweigh
-from foundry.parallel import in_batches
-from foundry.sample import SIDE
 from foundry.signs.mark import PIXELS, Sign
 
 TOLERANCE = 0.6  # pixels that a curve may stray from the ink's edge: smoothness and size against detail

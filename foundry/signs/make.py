@@ -5,9 +5,9 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from foundry.glyphs.glyph import Pen
-from foundry.options import Options
-from foundry.sample import Sample
+from foundry.core.glyph import Pen
+from foundry.core.options import Options
+from foundry.core.sample import Sample
 from foundry.signs import repertoire as kinds
 from foundry.signs.compose import ACCENTS, accented, dotless, enclosed, in_a_row, shrunk
 from foundry.signs.drawing import Draft, drafted, inked, varied

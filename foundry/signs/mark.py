@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from foundry.glyphs.glyph import EM
-from foundry.glyphs.weight import widen
+from foundry.core.glyph import EM
+from foundry.core.weight import widen
 
 PIXELS = 2 * EM  # to the em: signs are small, and are resized more than once
 MIDDLE = 0.38  # the height of a hanzi's centre

@@ -7,8 +7,8 @@ from statistics import median
 import cv2
 import numpy as np
 
-from foundry.glyphs.glyph import EM, Pen
-from foundry.sample import Sample
+from foundry.core.glyph import EM, Pen
+from foundry.core.sample import Sample
 from foundry.signs.drawing import Style
 from foundry.signs.mark import PIXELS, Mark
 from foundry.signs.repertoire import HALF_WIDTH

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from foundry.kernels import compiled
-from foundry.sample import SIDE
-from foundry.strokes.lines import Floats
+from foundry.core.kernels import compiled
+from foundry.core.polylines import Floats
+from foundry.core.sample import SIDE
 from foundry.strokes.match import axis_of
 
 RIDGE = 0.9  # nearer 1 keeps more of the edge's corners and roughness, with more discs

@@ -7,11 +7,11 @@ from functools import cache
 import cv2
 import numpy as np
 
-from foundry.device import one_thread_a_task
+from foundry.core.device import one_thread_a_task
+from foundry.core.polylines import Floats
+from foundry.core.sample import SIDE, Sample
 from foundry.reference.strokes import has_strokes
-from foundry.sample import SIDE, Sample
 from foundry.strokes.find import find_strokes
-from foundry.strokes.lines import Floats
 from models.finder import Finder
 from models.storage import pretrained
 

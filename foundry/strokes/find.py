@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from foundry.parallel import in_batches
+from foundry.core.parallel import in_batches
+from foundry.core.sample import Sample
 from foundry.reference.strokes import stroke_count
-from foundry.sample import Sample
 from foundry.strokes.batches import characters_of, frame_of, in_frame
 from models.finder import Finder
 from models.strokes import evened

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from foundry.glyphs.glyph import EXTENT
+from foundry.core.characters import is_hanzi
+from foundry.core.glyph import EXTENT
+from foundry.core.sample import BOX, SIDE, Sample
 from foundry.reference.strokes import has_strokes, stroke_count
-from foundry.sample import BOX, SIDE, Sample
-from foundry.sheets.geometry import is_ideograph
 
 LARGEST = SIDE - 20  # a character longer than this is shrunk, to leave room for a bolder pen
 USUAL_FILL = 0.76  # of the box, assumed for a source that has signs but no hanzi to measure
@@ -49,7 +49,7 @@ def placed(sample: Sample, scale: float) -> Sample:
     low, high = box_of(sample.ink)
     moments = cv2.moments(sample.ink)
     scale, shift = settled(low, high, np.array([moments["m10"], moments["m01"]]) / moments["m00"], scale)
-    if not is_ideograph(sample.char):  # a sign's height in its box is a hint to the font builder
+    if not is_hanzi(sample.char):  # a sign's height in its box is a hint to the font builder
         hint = (SIDE - 1) / 2 * (1 - scale)
         shift = np.clip(hint, 4 - scale * low, SIDE - 5 - scale * high)
     move = np.column_stack([np.eye(2) * scale, shift])

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from skimage.morphology import skeletonize
 
-from foundry.kernels import compiled
+from foundry.core.kernels import compiled
+from foundry.core.polylines import Floats, at_places, lengths, nearest
 from foundry.strokes.batches import stroke_groups
-from foundry.strokes.lines import Floats, at_places, lengths, nearest
 
 # How far points move together, in pixels, and over what distance: all, a part, a smaller part, a stroke.
 FREEDOM = ((8, 60), (6, 45), (4, 45), (5, 28))

@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from foundry.kernels import compiled
-from foundry.sample import SIDE, Sample
+from foundry.core.kernels import compiled
+from foundry.core.polylines import Floats, at_places, directions, lengths, nearby_mean, nearest
+from foundry.core.sample import SIDE, Sample
 from foundry.strokes.discs import Discs, discs_of, ink_of
 from foundry.strokes.find import Fit
-from foundry.strokes.lines import Floats, at_places, directions, lengths, nearby_mean, nearest
 from foundry.strokes.match import FROM_NEAR, evenly, matched
 
 CROSSWISE = 5.0  # pixels of distance that running across a stroke's direction counts for

@@ -6,9 +6,9 @@ from dataclasses import fields
 import numpy as np
 import torch
 
-from foundry.cache import Arrays, Cache
-from foundry.parallel import in_batches
-from foundry.sample import Sample
+from foundry.core.cache import Arrays, Cache
+from foundry.core.parallel import in_batches
+from foundry.core.sample import Sample
 from foundry.strokes.find import find_strokes
 from foundry.strokes.ownership import Donor, take_apart
 from models.finder import Finder

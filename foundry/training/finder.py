@@ -9,15 +9,15 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from foundry.core.polylines import Floats, directions
+from foundry.intake.typefaces import Typeface
 from foundry.reference.charsets import GB2312, full
 from foundry.reference.parts import parts
 from foundry.reference.strokes import skeleton
 from foundry.strokes.batches import characters_of, frame_of, in_frame, padded
 from foundry.strokes.discs import ink_of
 from foundry.strokes.level import level
-from foundry.strokes.lines import Floats, directions
 from foundry.strokes.match import FROM_AFAR, axis_of, matched, misfit, overlaid
-from foundry.typefaces import Typeface
 from models.finder import Finder
 from models.finder_training import COURSE, Specimens, train_finder
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 from subprocess import CalledProcessError
 
-from foundry.errors import HandfontError, writing
-from foundry.reference.recipes.sources import from_debian, from_npm, members
+from foundry.core.errors import HandfontError, writing
+from foundry.training.sources import from_debian, from_npm, members
 
 # name: (version of the npm package @fontsource/NAME, the subset in it).
 # The subset "chinese-simplified" lacks a thousand characters of GB2312, which the numbered slices have.

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from foundry.errors import InputError
+from foundry.core.errors import InputError
 from foundry.signs.lines import evenly, frame, pairs
 from foundry.training.pen_pairs import guided_examples
 from foundry.training.trajectories import Trajectory

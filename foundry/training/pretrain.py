@@ -11,22 +11,22 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from foundry.device import one_thread_a_task
-from foundry.glyphs.render import fine_tune
-from foundry.parallel import cores
+from foundry.core.device import one_thread_a_task
+from foundry.core.parallel import cores
+from foundry.core.polylines import directions
+from foundry.core.sample import Sample
+from foundry.hanzi.render import fine_tune
+from foundry.intake.typefaces import Typeface
 from foundry.reference.charsets import GB2312
-from foundry.sample import Sample
+from foundry.skeletons.learn import Style, learn
+from foundry.skeletons.priors import PRIORS
 from foundry.strokes.find import Fit, find_strokes
 from foundry.strokes.level import level
-from foundry.strokes.lines import directions
 from foundry.strokes.match import FROM_NEAR, axis_of, matched
 from foundry.strokes.ownership import take_apart
-from foundry.style.learn import Style, learn
-from foundry.style.priors import PRIORS
 from foundry.training import style
 from foundry.training.finder import pretrain_finder
 from foundry.training.hands import HANDS, font_folder
-from foundry.typefaces import Typeface
 from models.bboxnet import BBoxNet
 from models.finder import Finder
 from models.mpnet import MPNet

@@ -6,15 +6,15 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from foundry.core.polylines import Floats
 from foundry.reference.charsets import GB2312, full, sheet_characters
+from foundry.skeletons.guess import Written, first_guesses, fit_trend, trend_terms
+from foundry.skeletons.hints import hinted_scene
+from foundry.skeletons.learn import written_of
+from foundry.skeletons.priors import PRIORS, priors_of, save_priors
+from foundry.skeletons.table import Table
 from foundry.strokes.batches import characters_of
 from foundry.strokes.find import Fit
-from foundry.strokes.lines import Floats
-from foundry.style.guess import Written, first_guesses, fit_trend, trend_terms
-from foundry.style.hints import hinted_scene
-from foundry.style.learn import written_of
-from foundry.style.priors import PRIORS, priors_of, save_priors
-from foundry.style.table import Table
 from models.optimise import Lesson
 from models.scene import Scene, joined
 from models.scrawl import distorted

@@ -13,7 +13,7 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
-from foundry.errors import InputError
+from foundry.core.errors import InputError
 
 MOST_MEGABYTES = 200  # of a file, unpacked
 MOST_POINTS = 20_000  # of a character, counting each stroke as one more

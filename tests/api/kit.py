@@ -16,11 +16,11 @@ import numpy as np
 import psutil
 from fontTools.ttLib import TTFont
 
-from foundry.options import MIN_SAMPLES
+from foundry.core.options import MIN_SAMPLES
+from foundry.core.sample import SIDE, Sample
+from foundry.intake.characters import file_name
+from foundry.intake.storage import to_png
 from foundry.reference.charsets import GB2312
-from foundry.sample import SIDE, Sample
-from foundry.sheets.characters import file_name
-from foundry.sheets.storage import to_png
 from tests.worker.standin import ENGINE
 
 ROOT = Path(__file__).parents[2]

@@ -6,8 +6,8 @@ import numpy as np
 import pypdfium2
 from PIL import ImageDraw
 
+from foundry.intake.sheets.template import build_template
 from foundry.reference import strokes
-from foundry.sheets.template import build_template
 
 
 def filled_sheet(client, characters, written, pen_mm=0.5, pixels_per_mm=8):

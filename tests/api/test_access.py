@@ -13,7 +13,7 @@ from app import api
 from app.access import Access
 from app.commands import serve
 from app.startup import read_settings
-from foundry.errors import InputError
+from foundry.core.errors import InputError
 from store.settings import Settings
 from tests.api.kit import User
 

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from foundry.sheets.storage import from_png
+from foundry.intake.storage import from_png
 from store.tables import Hand
 from tests.api.kit import User, is_running, named, until
 from worker.sweeper import sweep

@@ -6,7 +6,7 @@ import pytest
 from fontTools.ttLib import TTFont
 
 from app.schemas import JobIn
-from foundry.options import Options
+from foundry.core.options import Options
 from store import samples
 from store.files import Files
 from tests.api.kit import CHARACTERS, User, is_running, named, sample, until

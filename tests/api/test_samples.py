@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from foundry.sheets.storage import from_png
+from foundry.intake.storage import from_png
 from tests.api.kit import User, named, sample
 
 CROSS = [[[0.2, 0.5, 0.4], [0.8, 0.5, 0.7]], [[0.5, 0.1], [0.5, 0.9]]]

@@ -3,10 +3,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from foundry import demo
-from foundry.options import MIN_SAMPLES
-from foundry.progress import STAGES
-from foundry.sheets.outputs import write_samples
+from foundry.core.options import MIN_SAMPLES
+from foundry.core.progress import STAGES
+from foundry.intake import demo
+from foundry.intake.outputs import write_samples
 
 
 class Engine:

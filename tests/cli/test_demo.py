@@ -5,8 +5,8 @@ import cv2
 import numpy as np
 
 from app.cli import main
-from foundry import demo
-from foundry.sheets.template import default_characters
+from foundry.intake import demo
+from foundry.intake.sheets.template import default_characters
 
 
 def cropped(sample):
@@ -30,5 +30,5 @@ def test_the_demo_reads_back_what_it_wrote(engine, hand, tmp_path):
 
 
 def test_the_web_process_can_use_the_hand():
-    code = "import sys, foundry.demo; print('torch' in sys.modules)"
+    code = "import sys, foundry.intake.demo; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-P", "-c", code], text=True).strip() == "False"

@@ -8,11 +8,11 @@ import pytest
 import torch
 
 from app.cli import main
-from foundry.cache import Cache
-from foundry.errors import HandfontError
-from foundry.options import MIN_SAMPLES, Options
-from foundry.sheets import inputs
-from foundry.sheets.reading import Reading
+from foundry.core.cache import Cache
+from foundry.core.errors import HandfontError
+from foundry.core.options import MIN_SAMPLES, Options
+from foundry.intake import inputs
+from foundry.intake.reading import Reading
 
 
 def make(*words):

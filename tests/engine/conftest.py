@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 import torch
 
-from foundry.cache import Cache
-from foundry.device import one_thread_a_task
-from foundry.evaluation.ownership import known_sample
-from foundry.glyphs.assemble import Assembler
-from foundry.glyphs.plan import Planner
-from foundry.glyphs.stock import Stock
+from foundry.core.cache import Cache
+from foundry.core.device import one_thread_a_task
+from foundry.hanzi.assemble import Assembler
+from foundry.hanzi.plan import Planner
+from foundry.hanzi.stock import Stock
 from foundry.reference.charsets import by_frequency, sheet_characters
+from foundry.skeletons.learn import default_style, predict_skeletons
 from foundry.strokes.level import level
 from foundry.strokes.recover import recover_strokes
-from foundry.style.learn import default_style, predict_skeletons
+from lab.known_strokes import known_sample
 from models.renderer import Renderer
 from models.storage import pretrained
 

@@ -5,19 +5,19 @@ import cv2
 import numpy as np
 import pytest
 
-from foundry.cache import Cache
-from foundry.glyphs import tolls
-from foundry.glyphs.calibrate import calibrated
-from foundry.glyphs.check import FAR, faults_of
-from foundry.glyphs.crumbs import without_crumbs
-from foundry.glyphs.likeness import same_turns
-from foundry.glyphs.plan import Piece
-from foundry.glyphs.render import polylines
-from foundry.glyphs.warp import Axes, carried, conform, turn
-from foundry.glyphs.written import as_written
+from foundry.core.cache import Cache
+from foundry.core.sample import Sample
+from foundry.hanzi import tolls
+from foundry.hanzi.calibrate import calibrated
+from foundry.hanzi.check import FAR, faults_of
+from foundry.hanzi.crumbs import without_crumbs
+from foundry.hanzi.likeness import same_turns
+from foundry.hanzi.plan import Piece
+from foundry.hanzi.render import polylines
+from foundry.hanzi.warp import Axes, carried, conform, turn
+from foundry.hanzi.written import as_written
 from foundry.reference.parts import parts
 from foundry.reference.strokes import skeleton, stroke_count
-from foundry.sample import Sample
 from foundry.strokes.discs import discs_of, ink_of
 from foundry.strokes.find import Finder, find_strokes
 from foundry.strokes.level import level

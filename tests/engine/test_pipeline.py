@@ -12,15 +12,17 @@ import torch
 from fontTools.ttLib import TTFont
 
 from app.cli import main
-from foundry import drawing, method, pipeline
-from foundry.errors import InputError
+from foundry import pipeline
+from foundry.core.errors import InputError
+from foundry.core.options import MIN_SAMPLES, Options
+from foundry.core.progress import overall
+from foundry.core.sample import Sample
+from foundry.font import drawing
 from foundry.font.specimen import PREVIEW_TEXT
-from foundry.options import MIN_SAMPLES, Options
-from foundry.progress import overall
+from foundry.hanzi import method
+from foundry.intake.typefaces import Typeface
 from foundry.reference.charsets import by_frequency, sheet_characters
-from foundry.sample import Sample
-from foundry.style.learn import paper_style
-from foundry.typefaces import Typeface
+from foundry.skeletons.learn import paper_style
 from models import paper
 from models.optimise import Optimiser
 
@@ -67,7 +69,7 @@ def test_the_font_is_sound_and_whole(built, tmp_path):
 
 
 def test_what_was_written_goes_in_as_written(built, samples):
-    from foundry.evaluation.score import compare
+    from foundry.training.evaluation.score import compare
 
     figures, _ = compare(samples[:20], Typeface(io.BytesIO(built[0].ttf)).samples(GIVEN[:20]))
     assert figures["iou"] > 0.75

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from foundry.glyphs.ease import MOST_STRAIN, ease
-from foundry.glyphs.seams import (
+from foundry.hanzi.ease import MOST_STRAIN, ease
+from foundry.hanzi.seams import (
     UNCHANGED,
     WIDEST,
     gaps_of,
@@ -13,7 +13,7 @@ from foundry.glyphs.seams import (
     spacing_of,
     wanted_gaps,
 )
-from foundry.glyphs.warp import Axes
+from foundry.hanzi.warp import Axes
 
 RADIUS = 3.0
 

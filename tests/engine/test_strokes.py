@@ -4,18 +4,18 @@ import cv2
 import numpy as np
 import pytest
 
-from foundry.evaluation.ownership import known_sample, spoiled_parts
-from foundry.glyphs.glyph import EXTENT
-from foundry.glyphs.render import polylines
+from foundry.core.glyph import EXTENT
+from foundry.core.polylines import at_places, directions, nearest
+from foundry.core.sample import SIDE, Sample
+from foundry.hanzi.render import polylines
 from foundry.reference.charsets import GB2312
-from foundry.sample import SIDE, Sample
 from foundry.strokes import recover as stage
 from foundry.strokes.discs import discs_of, ink_of
 from foundry.strokes.find import Fit
 from foundry.strokes.level import box_of, level
-from foundry.strokes.lines import at_places, directions, nearest
 from foundry.strokes.match import FROM_NEAR, axis_of, matched, misfit
 from foundry.strokes.ownership import take_apart
+from lab.known_strokes import known_sample, spoiled_parts
 
 
 def iou(a, b):

@@ -10,13 +10,13 @@ from fontTools.ttLib import TTFont
 from fontTools.ttLib.tables._g_l_y_f import Glyph as Record
 from PIL import Image, ImageDraw, ImageFont
 
+from foundry.core.glyph import EM, EXTENT, Glyph, Pen
+from foundry.core.options import Options
+from foundry.core.sample import SIDE, Sample
 from foundry.font.build import build_font
 from foundry.font.metrics import EM_TOP, UNITS
 from foundry.font.trace import trace
-from foundry.glyphs.glyph import EM, EXTENT, Glyph, Pen
-from foundry.options import Options
 from foundry.reference.strokes import medians
-from foundry.sample import SIDE, Sample
 
 PEN = Pen(width=9, slant=0.05)
 

@@ -10,17 +10,17 @@ import pathops
 import pytest
 from PIL import Image
 
-from foundry.errors import HandfontError
+from foundry.core.errors import HandfontError
+from foundry.core.glyph import Glyph
+from foundry.core.options import Options
+from foundry.core.sample import SIDE
 from foundry.font.build import build_font
 from foundry.font.check import check_font
 from foundry.font.outline import Outline
 from foundry.font.specimen import PREVIEW_TEXT, preview
 from foundry.font.trace import trace
-from foundry.glyphs.glyph import Glyph
-from foundry.options import Options
 from foundry.reference import licence
 from foundry.reference.charsets import GB2312
-from foundry.sample import SIDE
 from tests.font.kit import PEN, font_of, glyph, is_clean, reopened, shaped
 
 

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foundry.errors import HandfontError
+from foundry.core.errors import HandfontError
+from foundry.core.glyph import EM, Glyph
+from foundry.core.sample import SIDE
 from foundry.font.metrics import EM_BOTTOM, EM_TOP, UNITS
 from foundry.font.outline import Outline, pack, unpack
 from foundry.font.trace import BATCH, LARGEST, trace
-from foundry.glyphs.glyph import EM, Glyph
-from foundry.sample import SIDE
 from tests.font.kit import PEN, font_of, glyph, is_clean, path_of, rendered, roughened
 
 HANZI = "一永我谢国藏囊"

@@ -2,9 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
-from foundry.glyphs.glyph import Glyph, Pen
-from foundry.glyphs.weight import reweigh
-from foundry.sample import SIDE
+from foundry.core.glyph import Glyph, Pen
+from foundry.core.sample import SIDE
+from foundry.core.weight import reweigh
 from tests.font.kit import PEN, glyph
 
 

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from foundry.device import one_thread_a_task
+from foundry.core.device import one_thread_a_task
 
 
 @pytest.fixture(autouse=True)

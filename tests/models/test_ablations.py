@@ -3,11 +3,11 @@
 import numpy as np
 import torch
 
-from bench.ablations import unhinted
-from bench.paper import remembering
 from foundry.reference.charsets import sheet_characters
-from foundry.style.guess import Written
-from foundry.style.table import Table
+from foundry.skeletons.guess import Written
+from foundry.skeletons.table import Table
+from lab.papers.ablations import unhinted
+from lab.papers.paper import remembering
 from models.mpnet import MPNet, distance, train_mpnet
 from models.optimise import Lesson
 from models.tps import normalised

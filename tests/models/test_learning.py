@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 import torch
 
-from foundry.glyphs.render import skeleton_picture
+from foundry.hanzi.render import skeleton_picture
 from foundry.reference.charsets import sheet_characters
+from foundry.skeletons.guess import Written
+from foundry.skeletons.hints import bare_scene, scene_of
+from foundry.skeletons.table import Table
 from foundry.strokes.batches import characters_of
-from foundry.style.guess import Written
-from foundry.style.hints import bare_scene, scene_of
-from foundry.style.table import Table
 from models import finder_training, optimise, paper, scrawl
 from models.bboxnet import BBoxNet, train_bboxnet
 from models.finder import PICTURE, Finder

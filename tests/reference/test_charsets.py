@@ -4,8 +4,8 @@ import pytest
 
 from foundry.reference.charsets import GB2312, by_frequency, frequency, full, sheet_characters
 from foundry.reference.parts import parts
-from foundry.reference.recipes.sheet_choice import choose, position, whole_share
 from foundry.reference.strokes import has_strokes, stroke_count
+from lab.recipes.sheet_choice import choose, position, whole_share
 
 SHEET = sheet_characters()
 

@@ -5,10 +5,10 @@ import pytest
 
 from foundry.reference.charsets import GB2312, full
 from foundry.reference.parts import parts
-from foundry.reference.recipes.forms import WORST_STROKE, judge
-from foundry.reference.recipes.shapes import distance, normalise, strokes_of
-from foundry.reference.recipes.splitting import Splitter, parse_rules
 from foundry.reference.strokes import skeleton, stroke_count
+from lab.recipes.forms import WORST_STROKE, judge
+from lab.recipes.shapes import distance, normalise, strokes_of
+from lab.recipes.splitting import Splitter, parse_rules
 
 
 @pytest.fixture(scope="module")

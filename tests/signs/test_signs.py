@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from foundry.glyphs.glyph import EM, Pen
-from foundry.options import Options
-from foundry.sample import SIDE, Sample
+from foundry.core.glyph import EM, Pen
+from foundry.core.options import Options
+from foundry.core.sample import SIDE, Sample
 from foundry.signs.make import make_signs
 from foundry.signs.mark import PIXELS
 from foundry.signs.spacing import kerning

@@ -2,8 +2,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from foundry.options import Options
-from foundry.sheets.storage import from_png
+from foundry.core.options import Options
+from foundry.intake.storage import from_png
 from store import hands, jobs, samples
 from store.settings import Settings
 from store.store import open_store

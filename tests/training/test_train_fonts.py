@@ -8,11 +8,11 @@ import pytest
 import torch
 
 from app.cli import main
-from foundry import demo
-from foundry.device import one_thread_a_task
+from foundry.core.device import one_thread_a_task
+from foundry.intake import demo
 from foundry.reference.charsets import sheet_characters
-from foundry.style.priors import PRIORS, priors_of
-from foundry.style.table import Table
+from foundry.skeletons.priors import PRIORS, priors_of
+from foundry.skeletons.table import Table
 from foundry.training import finder, pretrain, style
 from models.bboxnet import BBoxNet
 from models.finder import Finder

@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from app.cli import main
-from foundry.device import one_thread_a_task
+from foundry.core.device import one_thread_a_task
 from foundry.signs.lines import evenly
 from foundry.signs.references import references
 from foundry.training.pen_pairs import guided_examples

@@ -4,7 +4,7 @@ import zipfile
 import numpy as np
 import pytest
 
-from foundry.errors import InputError
+from foundry.core.errors import InputError
 from foundry.training import trajectories
 from foundry.training.trajectories import read_trajectories
 

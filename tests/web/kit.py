@@ -8,7 +8,7 @@ import cv2
 from playwright.sync_api import expect, sync_playwright
 
 from tests.api.kit import PATIENCE
-from tests.sheets.paper import strokes
+from tests.intake.paper import strokes
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}

@@ -7,7 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from foundry.sheets.problems import MESSAGES
+from foundry.intake.problems import MESSAGES
 from tests.api.kit import named
 from tests.web.kit import DESKTOP, PHONE
 

@@ -8,9 +8,9 @@ import pytest
 from fontTools.ttLib import TTFont
 from playwright.sync_api import expect
 
-from foundry.options import MIN_SAMPLES
+from foundry.core.options import MIN_SAMPLES
 from foundry.reference.charsets import GB2312, sheet_characters
-from tests.sheets.paper import filled, photographed, saved
+from tests.intake.paper import filled, photographed, saved
 from tests.web.kit import HOME_NAME, PHONE
 
 BUILD_MS = 900_000  # only a failing test waits this long

@@ -18,9 +18,9 @@ from types import SimpleNamespace
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 
-from foundry.errors import InputError
-from foundry.progress import STAGES
-from foundry.sheets.storage import to_png
+from foundry.core.errors import InputError
+from foundry.core.progress import STAGES
+from foundry.intake.storage import to_png
 
 ENGINE = f"{__name__}:make_font"
 FAILURES = {

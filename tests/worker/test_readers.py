@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from foundry.errors import HandfontError
+from foundry.core.errors import HandfontError
 from store.settings import Settings
 from tests.api.kit import is_running, until
 from worker import decoding

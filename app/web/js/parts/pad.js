@@ -5,7 +5,7 @@ import { clamp, h } from "../core/dom.js";
 
 const MARGIN = 0.1; // of the box on each side, for strokes that run over; write.css draws the box to match
 const PIXELS = 1080;
-// As in foundry/sheets/pen.py, so that the ink here is the ink in the font.
+// As in foundry/intake/pen.py, so that the ink here is the ink in the font.
 const WIDTH = 8 / 192;
 const USUAL_PRESSURE = 0.5;
 const PRESSURE_SHARE = 0.55;

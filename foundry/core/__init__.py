@@ -1,0 +1,1 @@
+"""What every stage shares: samples, glyphs, options, polylines, the cache, threads, progress and errors."""

@@ -1,0 +1,73 @@
+"""How wide the hand's pen is: usually finer where there is more to write, and where strokes are crowded."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from foundry.core.kernels import compiled
+from foundry.core.polylines import Floats, nearest
+from foundry.skeletons.table import Rows
+from foundry.strokes.ownership import Donor
+
+NEIGHBOURHOOD = 20.0  # pixels around a stroke in which others crowd it
+# Moved ink swells where strokes meet, and narrows the gaps between them; a finer pen there offsets it.
+FINER, FINER_REACH = (
+    0.055,
+    11.0,
+)  # the most that is taken off, and the pixels from another stroke within which
+
+
+@compiled
+def lighten(discs: Floats, owners: Rows, skeleton: Floats) -> None:
+    """Makes (K, 3) discs finer, in place, where they lie near a stroke that does not own them."""
+    gaps = nearest(discs, skeleton)[0]
+    for k in range(len(discs)):
+        gap = 1e3
+        for other in range(len(skeleton)):
+            gap = gap if other == owners[k] else min(gap, gaps[k, other])
+        discs[k, 2] *= 1 + FINER * (0.2 - np.exp(-(min(gap / FINER_REACH, 5.0) ** 2)))
+
+
+@compiled
+def pen_terms(skeleton: Floats) -> Floats:
+    """(S, 6): what the log of each stroke's radius is a linear function of."""
+    count, each = skeleton.shape[:2]
+    gaps, terms = nearest(skeleton.reshape(-1, 2), skeleton)[0], np.zeros((count, 6), np.float32)
+    total = crowded = 0.0
+    for a in range(count):
+        length = 0.0
+        for k in range(1, each):
+            length += np.hypot(
+                skeleton[a, k, 0] - skeleton[a, k - 1, 0], skeleton[a, k, 1] - skeleton[a, k - 1, 1]
+            )
+            for b in range(count if k % 2 else 0):
+                terms[a, 1] += (
+                    (a != b) * np.exp(-((gaps[a * each + k, b] / NEIGHBOURHOOD) ** 2)) / (each // 2)
+                )
+        terms[a, 2], total, crowded = (
+            np.log(length / 70 + 0.2),
+            total + length,
+            crowded + terms[a, 1] * length,
+        )
+    for a in range(count):
+        terms[a, 0], terms[a, 3] = 1, np.log(total / 800 + 0.1)
+        terms[a, 4], terms[a, 5] = crowded / (total + 1), (crowded / 1500) ** 2
+    return terms
+
+
+class PenLaw:
+    def __init__(self, donors: Sequence[Donor]) -> None:
+        terms = np.concatenate([pen_terms(donor.skeleton) for donor in donors])
+        weighted = terms.T * np.concatenate([donor.length * donor.confidence + 1 for donor in donors])
+        radii = np.log(np.concatenate([donor.radii for donor in donors]))
+        self.coefficients = np.linalg.solve(weighted @ terms + np.diag([0] + [300] * 5), weighted @ radii)
+        # Logs give a geometric mean; evening the pens must not lighten the page.
+        self.coefficients[0] += np.log(np.mean([self.boldness(donor) for donor in donors]))
+
+    def radii(self, skeleton: Floats) -> Floats:
+        """(S,): the usual radius, in pixels, of each stroke of a character with this skeleton."""
+        return np.exp(pen_terms(skeleton) @ self.coefficients).astype(np.float32)
+
+    def boldness(self, donor: Donor) -> float:
+        """How much wider than usual the pen of this sample was."""
+        return float(np.average(donor.radii / self.radii(donor.skeleton), weights=donor.length + 1))

@@ -1,0 +1,118 @@
+"""All the ink that a hand offers, and how sound each piece of it is."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from foundry.core.polylines import Floats, lengths
+from foundry.hanzi.pen import PenLaw
+from foundry.hanzi.seams import gaps_of
+from foundry.hanzi.warp import Axes
+from foundry.skeletons.learn import Skeletons
+from foundry.skeletons.table import Rows, Table
+from foundry.strokes.batches import padded
+from foundry.strokes.ownership import Donor, in_place
+
+# What each flaw of a lift costs, for each of its strokes. One more seam in a glyph costs `plan.SEAM`.
+UNSURE = 0.6  # its strokes may not be where they were found
+LOST = 0.6  # one of them may not have been found at all
+EXCESS = 0.07  # for each pixel of ink beyond a stroke's line, where it is cut free: half of a join, often
+SUSPECT = 3.0  # the whole sample fits badly: it may be miswritten, or crossed out
+# For each pixel of ink that has to be cut free, or may be a neighbour's; shared among the lift's strokes.
+# Sure strokes part cleanly, and to shun them would leave only the hand's tidiest writing.
+DISPUTED, DISPUTED_IF_UNSURE = 0.01, 0.1
+ODD = 0.6  # it is unlike what the rest of the hand says of that part
+USUAL_ODDNESS = 1.5  # times the hand's median: less than this is the liveliness of handwriting
+LIVELY = 8.0  # pixels by which the strokes of a quick hand usually depart from their prediction
+LIFTS = 4000  # kept in memory, at about 10 kB each
+
+
+class Lift(NamedTuple):
+    """Some strokes of a donor, ready to lend: its (K, 5) discs, the stroke of each, and the strokes' gaps.
+
+    `fitted` and `expected` are their (n * POINTS, 2) points, and `radius` the sum of their pens.
+    """
+
+    discs: Floats
+    owners: Rows
+    gaps: Floats
+    fitted: Floats
+    expected: Floats
+    radius: float
+
+
+class Stock:
+    """The donors' strokes as rows of one table, in each donor's own pixels.
+
+    `fitted` is where the strokes are, and `expected` is where the hand's model would have put them.
+    `radii` is the pen of each, without the stroke's own accidents of pressure. `liveliness` is 1 for a quick
+    hand and half that for a steady one, whose glyphs are held closer to the prediction.
+    """
+
+    def __init__(self, donors: Sequence[Donor], skeletons: Skeletons) -> None:
+        self.donors, self.table = donors, Table([donor.char for donor in donors])
+        self.fitted = np.concatenate([donor.skeleton for donor in donors])
+        predicted = [
+            skeletons.strokes[skeletons.table.rows(skeletons.table.text.index(d.char))] for d in donors
+        ]
+        self.expected = np.concatenate(predicted) + self.fitted - self.table.centred(self.fitted)
+        self.confidence = np.concatenate([donor.confidence for donor in donors])
+        self.length = np.concatenate([donor.length for donor in donors]) + 1
+        self.excess = np.maximum(self.length - lengths(self.fitted) - 8, 0)
+        self.disputed = padded([row for donor in donors for row in donor.disputed]).numpy()
+        self.soundness = np.array([donor.confidence.mean() for donor in donors])
+        departures = self.fitted - self.expected
+        self.usual_departure = float(
+            np.median(
+                sizes(departures - self.table.over_characters(departures.mean(1), self.length)[:, None])
+            )
+        )
+        self.liveliness = min(max(self.usual_departure / LIVELY, 0.5), 1.1)
+        self.lift = lru_cache(maxsize=LIFTS)(self._lift)
+        self.axes = axes_of(self.table.reference, self.fitted)
+        self.pen = PenLaw(donors)
+        self.radii = np.concatenate([self.pen.radii(d.skeleton) * self.pen.boldness(d) for d in donors])
+
+    def donor_of(self, row: int) -> Donor:
+        return self.donors[self.table.character[row]]
+
+    def _lift(self, rows: tuple[int, ...]) -> Lift:
+        at, first = list(rows), self.table.starts[self.table.character[rows[0]]]
+        discs, owners = self.donor_of(rows[0]).lifted(tuple(int(row - first) for row in rows))
+        fitted, expected = self.fitted[at].reshape(-1, 2), self.expected[at].reshape(-1, 2)
+        gaps = gaps_of(in_place(discs), owners, len(rows))[0]
+        return Lift(discs, owners, gaps, fitted, expected, float(self.radii[at].sum()))
+
+    def flaws(self, rows: Rows) -> Floats:
+        """(D,): the cost, for each stroke, of using each of (D, n) sets of one donor's strokes."""
+        donor = self.table.character[rows[:, 0]]
+        inside = self.disputed[rows[:, :, None], (rows - self.table.starts[donor, None])[:, None]].sum(2)
+        disputed = self.disputed[rows].sum(2) - inside
+        departures = self.fitted[rows] - self.expected[rows]
+        oddness = sizes(departures - departures.mean((1, 2), keepdims=True)).max(1) / (
+            self.usual_departure + 1
+        )
+        return (
+            UNSURE * np.square(1 - self.confidence[rows]).mean(1)
+            + LOST * (1 - self.confidence[rows].min(1)) ** 4
+            + EXCESS * (self.excess[rows] * np.minimum(disputed / 4, 1)).mean(1)
+            + SUSPECT * (1 - self.soundness[donor]) ** 6
+            + (DISPUTED + DISPUTED_IF_UNSURE * (1 - self.confidence[rows]).mean(1)) * disputed.mean(1)
+            + ODD * np.maximum(oddness - USUAL_ODDNESS, 0)
+        ).astype(np.float32)
+
+
+def sizes(moves: Floats) -> Floats:
+    """The mean length of (..., POINTS, 2) moves."""
+    return np.hypot(moves[..., 0], moves[..., 1]).mean(-1)
+
+
+def axes_of(reference: Floats, fitted: Floats) -> Axes:
+    should, does = (strokes[:, -1] - strokes[:, 0] for strokes in (reference, fitted))
+    straight, axes = lengths(reference) < 1.08 * np.hypot(*should.T), np.eye(2, dtype=np.float32)
+    for way, other in ((0, 1), (1, 0)):
+        plain = straight & (np.abs(should[:, other]) < 0.2 * should[:, way]) & (does[:, way] > 30)
+        axes[way, other] = np.median(np.append(does[plain, other] / does[plain, way], 0)).clip(-0.6, 0.6)
+    return Axes(axes, np.linalg.inv(axes))

@@ -1,0 +1,21 @@
+"""Whether a hand has enough samples for a font. Light enough for the web process."""
+
+from collections.abc import Iterable
+
+from foundry.core.errors import InputError
+from foundry.core.options import MIN_SAMPLES
+from foundry.reference.strokes import has_strokes
+
+
+def still_needed(characters: Iterable[str]) -> int:
+    """How many more different hanzi a font needs."""
+    return max(0, MIN_SAMPLES - sum(map(has_strokes, set(characters))))
+
+
+def require_enough(characters: Iterable[str]) -> None:
+    if needed := still_needed(characters):
+        raise InputError(
+            "too_few_samples",
+            f"A font needs at least {MIN_SAMPLES} different Chinese characters "
+            f"and this hand has {MIN_SAMPLES - needed}: write {needed} more.",
+        )

@@ -1,0 +1,180 @@
+"""Any file that a user brings, as samples or as the reason why not."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+
+from foundry.core.errors import HandfontError
+from foundry.core.sample import Sample
+from foundry.intake import archives, limits
+from foundry.intake.characters import named_character, require_writable
+from foundry.intake.ink import Grey
+from foundry.intake.pictures import Picture, open_pictures
+from foundry.intake.problems import Refusal
+from foundry.intake.sheets.cells import read_cells
+from foundry.intake.sheets.diagnosis import why_no_sheet
+from foundry.intake.sheets.register import MIN_SHEET_SIDE, Sheet, find_sheets
+from foundry.intake.single import read_single
+from foundry.reference.strokes import has_strokes
+
+_WHOLE_FILE = {"too_many_files", "zip_too_large"}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What one page or single picture gave.
+
+    `name` is the file's, with the path inside a ZIP and the place inside a PDF or TIFF. `page` is the
+    number printed on the sheet, one of `pages`. `empty` holds the characters whose cells are empty.
+    `reviewed` is set once the samples' doubts are final.
+    """
+
+    name: str
+    page: int | None = None
+    samples: tuple[Sample, ...] = ()
+    empty: str = ""
+    problem: HandfontError | None = None
+    pages: int | None = None
+    reviewed: bool = False
+
+
+@dataclass(frozen=True)
+class _Item:
+    name: str
+    content: Picture | Refusal
+
+
+def read_file(name: str, data: bytes) -> list[Reading]:
+    """One Reading for each page or single picture, in order. Bad input is a `problem`, never raised."""
+    return read_files([(name, data)])
+
+
+def read_files(files: Iterable[tuple[str, bytes | Refusal]], threads: int = 1) -> list[Reading]:
+    """As `read_file`, for several. Only a few pictures are in memory at a time."""
+    readings: list[Reading] = []
+    pending: deque[Future[list[Reading]]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for name, data in files:
+            for item in _items(name, data):
+                if threads == 1:
+                    readings += _read(item)
+                    continue
+                pending.append(pool.submit(_read, item))
+                if len(pending) > threads:
+                    readings += pending.popleft().result()
+        for future in pending:
+            readings += future.result()
+    return _reviewed(readings)
+
+
+def read_character(char: str, data: bytes) -> Sample:
+    """The sample in a picture that is known to show `char`. Raises InputError."""
+    require_writable(char)
+    name = f"The picture of {char}"
+    try:
+        if len(data) > limits.MAX_FILE_BYTES:
+            raise Refusal("file_too_large")
+        picture = open_pictures(data)[0]
+        return _reviewed([_single(name, char, picture, picture.load())])[0].samples[0]
+    except Refusal as refusal:
+        raise refusal.about(name) from refusal
+
+
+def _items(name: str, data: bytes | Refusal) -> Iterator[_Item]:
+    """The file's pictures, once their headers show that it is within the limits."""
+    try:
+        pixels = 0
+        for item in _unpack(name, data, archives.Allowance(), 0):
+            pixels += item.content.pixels if isinstance(item.content, Picture) else 0
+            if pixels > limits.MAX_TOTAL_PIXELS:
+                raise Refusal("too_many_pictures")
+    except Refusal as refusal:
+        return iter([_Item(name, refusal)])
+    return _unpack(name, data, archives.Allowance(), 0)
+
+
+def _unpack(name: str, data: bytes | Refusal, allowance: archives.Allowance, depth: int) -> Iterator[_Item]:
+    try:
+        if isinstance(data, Refusal):
+            raise data
+        if len(data) > limits.MAX_FILE_BYTES:
+            raise Refusal("file_too_large")
+        if not archives.is_zip(data):
+            yield from (_Item(name, picture) for picture in open_pictures(data))
+        elif depth == limits.MAX_ZIP_DEPTH:
+            raise Refusal("zip_too_deep")
+        else:
+            for path, content in archives.members(data, allowance):
+                yield from _unpack(f"{name}/{path}", content, allowance, depth + 1)
+    except Refusal as refusal:
+        if refusal.code in _WHOLE_FILE:
+            raise
+        yield _Item(name, refusal)
+
+
+def _read(item: _Item) -> list[Reading]:
+    picture = item.content
+    if isinstance(picture, Refusal):
+        return [_refused(item.name, picture)]
+    name = f"{item.name} (picture {picture.number})" if picture.number else item.name
+    named = None if picture.number else named_character(item.name)
+    char = named[0] if named else picture.stored[0] if picture.stored else ""
+    try:
+        grey = picture.load()
+        # A name such as 1.jpg may mean a page as well as a character: the markers decide.
+        if sheets := find_sheets(grey, thorough=char.isascii()):
+            return [_read_sheet(name, grey, sheet) for sheet in sheets]
+        if len(char) != 1:
+            raise Refusal(why_no_sheet(grey))
+        if char.isascii() and max(grey.shape) >= MIN_SHEET_SIDE and why_no_sheet(grey) != "not_a_sheet":
+            raise Refusal(why_no_sheet(grey))
+        return [_single(name, char, picture, grey)]
+    except Refusal as refusal:
+        return [_refused(name, refusal)]
+
+
+def _refused(name: str, refusal: Refusal) -> Reading:
+    return Reading(name, refusal.page, problem=refusal.about(name))
+
+
+def _single(name: str, char: str, picture: Picture, grey: Grey) -> Reading:
+    if picture.stored is None:
+        return Reading(name, samples=(read_single(char, grey),))
+    if grey.min() > 127:
+        raise Refusal("blank_picture")
+    stored_as, source, doubt = picture.stored
+    renamed = stored_as != char
+    if renamed and doubt == "another_character":
+        doubt = None
+    return Reading(name, samples=(Sample(char, 255 - grey, source, doubt),), reviewed=not renamed)
+
+
+def _read_sheet(name: str, grey: Grey, sheet: Sheet | Refusal) -> Reading:
+    if isinstance(sheet, Refusal):
+        return _refused(name, sheet)
+    try:
+        samples, empty = read_cells(grey, sheet)
+    except Refusal as refusal:
+        return _refused(name, refusal)
+    problem = None if samples else Refusal("blank_sheet").about(name)
+    return Reading(name, sheet.code.page, tuple(samples), empty, problem, sheet.code.pages)
+
+
+def _reviewed(readings: list[Reading]) -> list[Reading]:
+    """Adds the doubts that take a knowledge of the characters: crossed out, and another character."""
+    unjudged = [
+        sample
+        for reading in readings
+        for sample in reading.samples
+        if not reading.reviewed and sample.doubt is None and has_strokes(sample.char)
+    ]
+    judged: dict[Sample, Sample] = {}
+    if unjudged:
+        from foundry.strokes.doubts import review  # loads torch, which a refusal must not wait for
+
+        judged = dict(zip(unjudged, review(unjudged), strict=True))
+    return [
+        replace(reading, samples=tuple(judged.get(s, s) for s in reading.samples), reviewed=True)
+        for reading in readings
+    ]

@@ -1,0 +1,1 @@
+"""Our printed sheets: their template, and reading a photo of one."""

@@ -1,0 +1,54 @@
+"""What the command line tells the user about the pages that it read."""
+
+from collections.abc import Sequence
+
+from foundry.core.sample import Doubt, Sample
+from foundry.intake.inputs import by_character
+from foundry.intake.problems import printable
+from foundry.intake.reading import Reading
+
+DOUBT_WORDS: dict[Doubt, str] = {
+    "crossed_out": "crossed out",
+    "another_character": "another character",
+    "cut_off": "cut off",
+    "blurred": "blurred",
+}
+
+
+def report(readings: Sequence[Reading], accept: str = "") -> list[str]:
+    """Lines of plain text: each page, each problem, and what is left to redo."""
+    lines = []
+    for reading in readings:
+        if reading.problem:
+            lines.append(reading.problem.message)
+        elif reading.page or _doubts(reading.samples):
+            facts = [f"page {reading.page}", f"{len(reading.samples)} cells read"] if reading.page else []
+            notes = [f"empty: {' '.join(reading.empty)}"] if reading.empty else []
+            said = [", ".join(facts), *notes, *_doubts(reading.samples)]
+            lines.append(f"{printable(reading.name)}: {'; '.join(filter(None, said))}")
+    lines += _missing_pages(readings)
+    ranked = by_character(readings, accept)
+    doubtful = "".join(char for char, samples in ranked.items() if samples[0].doubt)
+    lines.append(
+        f"Read {len(ranked)} characters" + (f", of which {len(doubtful)} doubtful." if doubtful else ".")
+    )
+    if doubtful:
+        lines.append(
+            "These stay out of the font until you write them again or confirm them "
+            f"with `make --accept`: {doubtful}"
+        )
+    return lines
+
+
+def _doubts(samples: Sequence[Sample]) -> list[str]:
+    found = {words: [s.char for s in samples if s.doubt == doubt] for doubt, words in DOUBT_WORDS.items()}
+    return [f"{words}: {' '.join(chars)}" for words, chars in found.items() if chars]
+
+
+def _missing_pages(readings: Sequence[Reading]) -> list[str]:
+    lines = []
+    for pages in sorted({reading.pages for reading in readings if reading.pages}):
+        seen = {reading.page for reading in readings if reading.pages == pages and reading.samples}
+        if missing := [str(page) for page in range(1, pages + 1) if page not in seen]:
+            lines.append(f"Not read, of {pages} pages: {', '.join(missing)}.")
+    return lines

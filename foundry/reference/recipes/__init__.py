@@ -1,1 +1,0 @@
-"""How the files in ../data are made. `python -m foundry.reference.recipes` makes them all again."""

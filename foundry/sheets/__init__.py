@@ -1,1 +1,0 @@
-"""The template; photos in, clean samples out."""

@@ -1,0 +1,31 @@
+import pytest
+
+from foundry.intake import reading
+from tests.intake import paper
+
+
+@pytest.fixture(autouse=True)
+def _without_review(request, monkeypatch):
+    """The review of strokes loads torch, so only tests that ask for `review` run it."""
+    if "review" not in request.fixturenames:
+        monkeypatch.setattr(reading, "_reviewed", lambda readings: readings)
+
+
+@pytest.fixture
+def review():
+    pass
+
+
+@pytest.fixture(scope="session")
+def few():
+    return "永和九年岁在癸丑暮春之初"
+
+
+@pytest.fixture(scope="session")
+def scan(few):
+    return paper.filled(few)
+
+
+@pytest.fixture(scope="session")
+def photo(scan):
+    return paper.photographed(scan)
