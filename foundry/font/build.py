@@ -4,10 +4,9 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from foundry.core.glyph import Pen
 from foundry.core.options import Options
-from foundry.core.sample import Sample
 from foundry.font.check import check_font
+from foundry.font.fit import Fit
 from foundry.font.layout import Features
 from foundry.font.metrics import UNITS
 from foundry.font.names import Names, names_for
@@ -15,8 +14,8 @@ from foundry.font.outline import Outline, pack
 from foundry.font.specimen import specimen
 from foundry.font.tables import Entry, write_ttf
 from foundry.font.trace import trace_signs
+from foundry.font.version import Version
 from foundry.font.woff2 import to_woff2
-from foundry.signs.make import make_signs
 from foundry.signs.mark import Role, Sign
 from foundry.signs.repertoire import SPACES, repertoire, vertical_codes
 from foundry.signs.spacing import kerning
@@ -34,20 +33,21 @@ class Font:
 
 def build_font(
     outlines: Sequence[Outline],
-    signs: Sequence[Sample],
-    pen: Pen,
+    signs: Sequence[Sign],
+    fit: Fit,
     options: Options,
     required: Iterable[str] = "",
+    version: Version | None = None,
 ) -> Font:
-    """The font of the traced hanzi, the written `signs`, and every other sign that text needs.
+    """The font of the traced hanzi, and the `signs` from `make_signs`.
 
-    `options.weight` is applied to signs here; `trace` has applied it to `outlines`. Raises HandfontError
+    The `version` is the present time unless it is given. Raises HandfontError
     if a character that was given, or one of `required` (the job's character set), is missing or empty.
     """
     hanzi = sorted(outlines, key=lambda outline: (outline.form, outline.char))
     hanzi = [outline for outline in hanzi if outline.form < options.variants]
     traced = {outline.char for outline in hanzi}
-    made = make_signs([sample for sample in signs if sample.char not in traced], pen, options)
+    made = signs
     entries = _entries(hanzi, made)
     cmap = _character_map(entries)
     pairs = kerning(made)
@@ -55,7 +55,14 @@ def build_font(
     names = names_for(
         options.name, hashlib.sha256(pack([each.outline for each in entries.values()])).digest()
     )
-    ttf = write_ttf(entries, cmap, _features(entries, made, pairs), names, options.charset == "full")
+    ttf = write_ttf(
+        entries,
+        cmap,
+        _features(entries, made, pairs),
+        names,
+        version or Version.now(),
+        options.charset == "full",
+    )
     check_font(ttf, {*required, *traced, *repertoire(), *SPACES, *(sign.char for sign in made)})
 
     main = {place for place, sign in enumerate(made) if not sign.form and sign.role == "text"}

@@ -1,11 +1,8 @@
 """Writes the TrueType tables around outlines that are already encoded."""
 
 import io
-import os
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 import numpy as np
 from fontTools.fontBuilder import FontBuilder
@@ -18,13 +15,13 @@ from foundry.font.layout import MEMORY, Features, add_features
 from foundry.font.metrics import ASCENT, DESCENT, EM_BOTTOM, EM_TOP, UNITS
 from foundry.font.names import Names
 from foundry.font.outline import Outline
+from foundry.font.version import Version
 from foundry.reference import licence
 
 ENGLISH = 0x409
 CHINESE = 0x804  # alone: beside Taiwan's code, fontconfig would file the name under zh-tw only
 CODE_PAGES = 1 << 0 | 1 << 18  # Latin 1 and Simplified Chinese; without the second, Word sets SimSun
 TRADITIONAL = 1 << 20
-DAY = 86400
 # Instructions for smart dropout control and native ClearType. They keep thin tails at small sizes, and
 # keep FreeType's auto-hinter from bending strokes to the pixel grid.
 PREP = bytes.fromhex("b801ff85 b0048d b104038e")
@@ -43,21 +40,31 @@ class Entry:
 
 
 def write_ttf(
-    entries: Mapping[str, Entry], cmap: Mapping[int, str], features: Features, names: Names, traditional: bool
+    entries: Mapping[str, Entry],
+    cmap: Mapping[int, str],
+    features: Features,
+    names: Names,
+    version: Version,
+    traditional: bool,
 ) -> bytes:
     """`entries` are by glyph name, in the font's order."""
-    made = int(os.environ.get("SOURCE_DATE_EPOCH") or time.time() // DAY * DAY)
+    made = version.seconds
     font = TTFont(recalcBBoxes=False, recalcTimestamp=False)
     font.cfg["fontTools.ttLib.tables.otBase:USE_HARFBUZZ_REPACKER"] = False  # the same bytes everywhere
     builder = FontBuilder(font=font, isTTF=True)
     builder.isTTF = True
-    builder.setupHead(unitsPerEm=UNITS, created=timestampSinceEpoch(made), modified=timestampSinceEpoch(made))
+    builder.setupHead(
+        unitsPerEm=UNITS,
+        fontRevision=version.number,
+        created=timestampSinceEpoch(made),
+        modified=timestampSinceEpoch(made),
+    )
     builder.setupMaxp()
     builder.setupGlyphOrder(list(entries))
     builder.setupCharacterMap(dict(cmap))
     _add_outlines(builder, entries)
     _add_os2(builder, entries, cmap, traditional)
-    _add_names(font, names, datetime.fromtimestamp(made, UTC))
+    _add_names(font, names, version)
     builder.setupPost(keepGlyphNames=False, underlinePosition=-140, underlineThickness=45)
     add_features(font, features)
     font["gasp"] = newTable("gasp")
@@ -145,7 +152,7 @@ def _add_os2(
     builder.font["OS/2"].setUnicodeRanges(intersectUnicodeRanges(cmap))
 
 
-def _add_names(font: TTFont, names: Names, made: datetime) -> None:
+def _add_names(font: TTFont, names: Names, version: Version) -> None:
     """The tag is part of the family for programs such as Word, and is the style for all others."""
     table = font["name"] = newTable("name")
     for language in (ENGLISH, CHINESE):
@@ -156,10 +163,10 @@ def _add_names(font: TTFont, names: Names, made: datetime) -> None:
     records = {
         0: f"The handwriting is its writer's. {licence.COPYRIGHT}",
         3: f"handfont:{names.postscript}",
-        5: "Version 1.000",
+        5: f"Version {version}",
         6: names.postscript,
         10: f"{names.typed or names.english}: a font of one person's handwriting, made with handfont.",
-        13: f"{licence.NOTICE} Created on {made:%Y-%m-%d}.\n\n{licence.text()}",
+        13: f"{licence.NOTICE} Created on {version.moment:%Y-%m-%d}.\n\n{licence.text()}",
     }
     for number, text in records.items():
         table.setName(text, number, 3, 1, ENGLISH)

@@ -14,9 +14,11 @@ from foundry.core.glyph import EM, EXTENT, Glyph, Pen
 from foundry.core.options import Options
 from foundry.core.sample import SIDE, Sample
 from foundry.font.build import build_font
+from foundry.font.fit import fit_to_em
 from foundry.font.metrics import EM_TOP, UNITS
 from foundry.font.trace import trace
 from foundry.reference.strokes import medians
+from foundry.signs.make import make_signs
 
 PEN = Pen(width=9, slant=0.05)
 
@@ -45,7 +47,13 @@ def roughened(clean, amount, seed=0):
 
 
 def font_of(glyphs, signs=(), **options):
-    return build_font(trace(glyphs), signs, PEN, Options(**options))
+    return built(trace(glyphs), signs, **options)
+
+
+def built(outlines, signs=(), required="", version=None, **choices):
+    options = Options(**choices)
+    fit = fit_to_em(outlines, PEN, options)
+    return build_font(outlines, make_signs(signs, fit.pen, options), fit, options, required, version)
 
 
 def reopened(data):

@@ -12,16 +12,14 @@ from PIL import Image
 
 from foundry.core.errors import HandfontError
 from foundry.core.glyph import Glyph
-from foundry.core.options import Options
 from foundry.core.sample import SIDE
-from foundry.font.build import build_font
 from foundry.font.check import check_font
 from foundry.font.outline import Outline
 from foundry.font.specimen import PREVIEW_TEXT, preview
 from foundry.font.trace import trace
 from foundry.reference import licence
 from foundry.reference.charsets import GB2312
-from tests.font.kit import PEN, font_of, glyph, is_clean, reopened, shaped
+from tests.font.kit import built, font_of, glyph, is_clean, reopened, shaped
 
 
 @pytest.mark.parametrize("kind", ["ttf", "woff2"])
@@ -53,7 +51,7 @@ def test_fontbakery_finds_no_failure(font_file, tmp_path):
 @pytest.mark.skipif(not shutil.which("fc-scan"), reason="needs fontconfig")
 def test_fontconfig_lists_it_as_chinese_under_both_names(tmp_path):
     record = trace([glyph("一")])[0].record
-    whole = build_font([Outline(char, 0, record) for char in GB2312], [], PEN, Options("小明的字"), GB2312)
+    whole = built([Outline(char, 0, record) for char in GB2312], required=GB2312, name="小明的字")
     (tmp_path / "whole.ttf").write_bytes(whole.ttf)
     listed = subprocess.check_output(
         ["fc-scan", "-f", "%{lang}\n%{family}\n%{familylang}", tmp_path / "whole.ttf"]
@@ -152,9 +150,9 @@ def test_the_woff2_holds_the_same_tables(font):
 def test_a_build_is_repeatable_and_carries_the_licence_with_its_date(monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1800000000")
     glyphs = [glyph("永"), glyph("我")]
-    built = font_of(glyphs, charset="full")
-    assert built == font_of(glyphs[::-1], charset="full")
-    saved = reopened(built.ttf)
+    first = font_of(glyphs, charset="full")
+    assert first == font_of(glyphs[::-1], charset="full")
+    saved = reopened(first.ttf)
     assert saved["OS/2"].ulCodePageRange1 >> 20 & 1
     for part in (licence.NOTICE, licence.text(), "2027-01-15"):
         assert part in saved["name"].getDebugName(13)
@@ -168,7 +166,7 @@ def test_a_font_with_an_empty_glyph_is_refused(form, fault):
 
 def test_a_font_that_lacks_a_character_or_is_damaged_is_refused(font):
     with pytest.raises(HandfontError, match="lacks 永"):
-        build_font(trace([glyph("我")]), [], PEN, Options(), required="我永")
+        built(trace([glyph("我")]), required="我永")
     at = reopened(font.ttf).reader.tables["glyf"].offset + 5000
     for damaged in (font.ttf[:-3000], font.ttf[:at] + b"\xff" * 8 + font.ttf[at + 8 :]):
         with pytest.raises(HandfontError, match="does not reopen"):
