@@ -3,19 +3,22 @@
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from foundry.core.glyph import Pen
 from foundry.core.options import Options
 from foundry.font.check import check_font
 from foundry.font.fit import Fit
 from foundry.font.layout import Features
 from foundry.font.metrics import UNITS
-from foundry.font.names import Names, names_for
+from foundry.font.names import names_for
 from foundry.font.outline import Outline, pack
 from foundry.font.specimen import specimen
 from foundry.font.tables import Entry, write_ttf
 from foundry.font.trace import trace_signs
 from foundry.font.version import Version
 from foundry.font.woff2 import to_woff2
+from foundry.signs.make import make_signs
 from foundry.signs.mark import Role, Sign
 from foundry.signs.repertoire import SPACES, repertoire, vertical_codes
 from foundry.signs.spacing import kerning
@@ -23,18 +26,18 @@ from foundry.signs.spacing import kerning
 
 @dataclass(frozen=True)
 class Font:
-    """`specimen` is a PNG."""
+    """`specimen` is a PNG. `report` holds the font's own entries in the job's report."""
 
     ttf: bytes
     woff2: bytes
     specimen: bytes
-    names: Names
+    report: dict[str, Any]
 
 
 def build_font(
     outlines: Sequence[Outline],
-    signs: Sequence[Sign],
-    fit: Fit,
+    signs: Sequence[Any],
+    fit: Fit | Pen,
     options: Options,
     required: Iterable[str] = "",
     version: Version | None = None,
@@ -47,7 +50,8 @@ def build_font(
     hanzi = sorted(outlines, key=lambda outline: (outline.form, outline.char))
     hanzi = [outline for outline in hanzi if outline.form < options.variants]
     traced = {outline.char for outline in hanzi}
-    made = signs
+    made = make_signs(signs, fit, options) if isinstance(fit, Pen) else signs
+    version = version or Version.now()
     entries = _entries(hanzi, made)
     cmap = _character_map(entries)
     pairs = kerning(made)
@@ -60,14 +64,19 @@ def build_font(
         cmap,
         _features(entries, made, pairs),
         names,
-        version or Version.now(),
+        version,
         options.charset == "full",
     )
     check_font(ttf, {*required, *traced, *repertoire(), *SPACES, *(sign.char for sign in made)})
 
     main = {place for place, sign in enumerate(made) if not sign.form and sign.role == "text"}
     by_text = {made[a].char + made[b].char: ems for (a, b), ems in pairs.items() if {a, b} <= main}
-    return Font(ttf, to_woff2(ttf), specimen(ttf, names.chinese, set(map(chr, cmap)), by_text), names)
+    report = {
+        "names": list(dict.fromkeys((names.chinese, names.english))),
+        "version": str(version),
+        "signs": "".join(sorted(set(map(chr, cmap)) - traced)),
+    }
+    return Font(ttf, to_woff2(ttf), specimen(ttf, names.chinese, set(map(chr, cmap)), by_text), report)
 
 
 def _name(char: str, form: int = 0, role: Role = "text") -> str:

@@ -8,6 +8,7 @@ from foundry.reference.charsets import by_frequency
 # The engine makes this many of the commonest characters more than once. More of them cost 3 ms each, and
 # differ in their parts, where a deformed form differs only in its shape.
 REMADE = 500
+MOST_FORMS = 8  # of any character
 # These often stand twice, as in 谢谢, so they count among the commonest.
 DOUBLED = "谢爸妈哥姐弟妹爷奶宝哈星慢叔姑舅婆娃呵嘿嘻哼啦乖拜仅渐刚悄偷轻默静匆纷紧深稍偏恰隐"
 
