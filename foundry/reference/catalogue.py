@@ -2,7 +2,9 @@
 
 from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
+
+import numpy as np
 
 from foundry.core.characters import is_hanzi
 from foundry.core.options import Options, Script
@@ -68,7 +70,7 @@ class Reference:
 
     def frequency(self, char: str, script: Script = "simplified") -> float:
         """The share of the hanzi in running text that are `char`; 0 for one that was never counted."""
-        return self._frequencies.get(char, 0.0)
+        return self._frequencies[script].get(char, 0.0)
 
     def by_frequency(self, script: Script = "simplified") -> str:
         """All of `traced`, commonest first."""
@@ -76,7 +78,7 @@ class Reference:
 
     def sheet_characters(self, script: Script = "simplified") -> str:
         """The 775 hanzi of the standard sheets, most useful first."""
-        return "".join((self.folder / "sheet.txt").read_text("utf-8").split())
+        return "".join((self.folder / f"sheet-{script}.txt").read_text("utf-8").split())
 
     def repertoire(self, options: Options) -> Repertoire:
         """The hanzi of the options' charset and script, then those of `also`, whose signs are ignored."""
@@ -99,11 +101,15 @@ class Reference:
         return resample(*self._medians.everything())
 
     @cached_property
-    def _frequencies(self) -> dict[str, float]:
-        lines = (self.folder / "frequency.txt").read_text("utf-8").splitlines()
-        counts = {line[0]: int(line[2:]) for line in lines}
-        total = sum(counts.values())
-        return {char: count / total for char, count in counts.items()}
+    def _frequencies(self) -> dict[Script, dict[str, float]]:
+        """Each line of the file is a character, and its count in each script."""
+        words = (self.folder / "frequency.txt").read_text("utf-8").split()
+        counts = np.array([words[1::3], words[2::3]], np.int64)
+        shares = (counts / counts.sum(axis=1, keepdims=True)).tolist()
+        return {
+            s: dict(zip(words[::3], row, strict=True))
+            for s, row in zip(get_args(Script), shares, strict=True)
+        }
 
 
 @cache

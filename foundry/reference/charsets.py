@@ -12,7 +12,15 @@ def _gb2312() -> str:
     return bytes(0xA0 + number for code in codes for number in code).decode("gb2312")
 
 
+def _big5_common() -> str:
+    """Big5's first level, from A440 to C67E."""
+    trails = [*range(0x40, 0x7F), *range(0xA1, 0xFF)]
+    codes = [(lead, trail) for lead in range(0xA4, 0xC7) for trail in trails if (lead, trail) <= (0xC6, 0x7E)]
+    return bytes(number for code in codes for number in code).decode("big5")
+
+
 GB2312 = _gb2312()
+BIG5_COMMON = _big5_common()
 
 
 @cache
@@ -23,7 +31,9 @@ def full() -> str:
 
 @cache
 def _frequencies() -> dict[str, float]:
-    counts = {line[0]: int(line[2:]) for line in (DATA / "frequency.txt").read_text("utf-8").splitlines()}
+    counts = {
+        line[0]: int(line.split()[1]) for line in (DATA / "frequency.txt").read_text("utf-8").splitlines()
+    }
     total = sum(counts.values())
     return {char: count / total for char, count in counts.items()}
 
@@ -42,4 +52,4 @@ def by_frequency() -> str:
 @cache
 def sheet_characters() -> str:
     """The 775 characters of the standard sheets, most useful first."""
-    return "".join((DATA / "sheet.txt").read_text("utf-8").split())
+    return "".join((DATA / "sheet-simplified.txt").read_text("utf-8").split())
