@@ -42,7 +42,7 @@ class EmbeddedWorker:
             self._wake.clear()
             try:
                 if due := leases.due(self._store):
-                    run_job(self._store, next(iter(due)), self._stop, standby)
+                    run_job(self._store, due[0], self._stop, standby)
                     continue
             except Exception:  # the lease runs out, and the job comes round again
                 log.exception("worker could not reach the store")
