@@ -19,11 +19,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from foundry.intake.characters import read_list
     from foundry.intake.outputs import write_file
     from foundry.intake.sheets.template import build_template
+    from foundry.intake.texts import read_text
 
-    template = build_template(read_list(args.characters) if args.characters else None, args.paper)
+    template = build_template(read_text(args.characters) if args.characters else None, args.paper)
     write_file(args.output, template.pdf)
     if args.layout:
         write_file(args.layout, json.dumps(template.layout, ensure_ascii=False).encode())

@@ -1,8 +1,9 @@
-"""The files of one font. None of them is replaced until all are whole on the disk."""
+"""The files that a command writes."""
 
 import os
 import secrets
 import tempfile
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,20 +32,25 @@ class FontFiles:
                     path.open("r+b").close()
 
     def write(self, ttf: bytes, woff2: bytes, specimen: bytes, report: bytes) -> None:
-        contents = {self.ttf: ttf, self.woff2: woff2, self.specimen: specimen, self.report: report}
-        drafts = {path: path.with_name(f".handfont-{secrets.token_hex(4)}.tmp") for path in contents}
-        try:
-            for path, draft in drafts.items():
-                with writing(path):
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    with draft.open("xb") as file:
-                        file.write(contents[path])
-                        file.flush()
-                        os.fsync(file.fileno())
-            for path, draft in drafts.items():
-                with writing(path):
-                    draft.replace(path)
-        finally:
-            for draft in drafts.values():
-                with suppress(OSError):
-                    draft.unlink()
+        write_all({self.ttf: ttf, self.woff2: woff2, self.specimen: specimen, self.report: report}.items())
+
+
+def write_all(contents: Iterable[tuple[Path, bytes]]) -> None:
+    """No file is replaced until all are whole on the disk."""
+    drafts: dict[Path, Path] = {}
+    try:
+        for path, content in contents:
+            drafts[path] = path.with_name(f".handfont-{secrets.token_hex(4)}.tmp")
+            with writing(path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with drafts[path].open("xb") as file:
+                    file.write(content)
+                    file.flush()
+                    os.fsync(file.fileno())
+        for path, draft in drafts.items():
+            with writing(path):
+                draft.replace(path)
+    finally:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()

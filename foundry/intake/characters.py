@@ -1,13 +1,13 @@
 """Characters as users list them and as they name files after them."""
 
-import json
 import re
 import unicodedata
 from pathlib import Path, PurePosixPath
 
 from foundry.core.characters import is_hanzi
 from foundry.core.errors import InputError
-from foundry.intake.limits import MAX_LIST_BYTES, MAX_TEMPLATE_CHARACTERS
+from foundry.intake.limits import MAX_TEMPLATE_CHARACTERS
+from foundry.intake.texts import read_text
 
 ASCII_SIGNS = (
     "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz.,:;!?'\"()[]{}<>+-*/=\\|_~^`@#$%&"
@@ -80,17 +80,8 @@ def template_characters(text: str) -> str:
 
 
 def read_list(path: Path) -> str:
-    """The text of a file of characters."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_LIST_BYTES + 1)
-        if len(data) > MAX_LIST_BYTES:
-            raise InputError("list_too_large", f"{path} is over {MAX_LIST_BYTES >> 20} MB; shorten it.")
-        return data.decode(json.detect_encoding(data))  # UTF-8, or what a BOM says
-    except OSError as error:
-        raise InputError("unreadable_list", f"{path} cannot be opened; check the path.") from error
-    except UnicodeDecodeError as error:
-        raise InputError("list_not_utf8", f"{path} is not UTF-8 text; save it as UTF-8.") from error
+    """The different characters of a file."""
+    return parse_characters(read_text(path))
 
 
 def named_character(name: str) -> tuple[str, int] | None:

@@ -1,9 +1,12 @@
 """Files and folders from the command line, and which of a character's samples is chosen."""
 
+import math
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from foundry.core.parallel import cores
 from foundry.core.sample import Sample
@@ -11,6 +14,7 @@ from foundry.intake import limits
 from foundry.intake.archives import is_clutter, reading_order
 from foundry.intake.problems import Refusal
 from foundry.intake.reading import Reading, read_files
+from foundry.intake.repeats import earlier_readings
 
 MAX_THREADS = 4  # each holds a page, about 200 MB
 
@@ -56,20 +60,34 @@ def _content(file: Path) -> bytes | Refusal:
 def by_character(readings: Iterable[Reading], accept: str = "") -> dict[str, list[Sample]]:
     """Each character's different samples: the chosen one first, and the doubtful ones last.
 
-    The latest sample without a doubt is chosen. `accept` confirms the latest sample of its characters.
+    Of those without a doubt, the latest that was written for the font is chosen, or else the best from a
+    free page. `accept` confirms the first in that order, doubtful or not, of each of its characters.
     """
-    found: dict[str, dict[str, Sample]] = {}
+    found: dict[str, list[Sample]] = {}
     for reading in readings:
-        for sample in reading.samples:
-            earlier = found.setdefault(sample.char, {})
-            earlier.pop(sample.digest, None)  # the same file twice is one sample
-            earlier[sample.digest] = sample
+        _add(reading, found)
     ranked = {}
     for char, samples in found.items():
-        latest, *others = reversed(samples.values())
+        latest, *others = sorted(samples, key=lambda sample: sample.score or math.inf)[::-1]
         latest = replace(latest, doubt=None) if char in accept else latest
         ranked[char] = sorted([latest, *others], key=lambda sample: sample.doubt is not None)
     return ranked
+
+
+def _add(reading: Reading, found: dict[str, list[Sample]]) -> None:
+    """A second reading of the same writing replaces the first, unless it alone is doubtful.
+
+    A finished sample's file is no new reading: it replaces only its own copy.
+    """
+    page = reading.samples
+    chars = dict.fromkeys("" if reading.finished else (sample.char for sample in page))
+    stored = [sample for char in chars for sample in found.get(char, [])]
+    for sample, same in zip(page, earlier_readings(page, stored), strict=True):
+        earlier = [stored[at] for at in same]
+        if sample.doubt is None or all(other.doubt for other in earlier):
+            forms = found.get(sample.char, [])
+            kept = [s for s in forms if s not in earlier and not np.array_equal(s.ink, sample.ink)]
+            found[sample.char] = [*kept, sample]
 
 
 def usable_samples(readings: Iterable[Reading], accept: str = "") -> list[Sample]:

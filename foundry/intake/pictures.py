@@ -1,4 +1,4 @@
-"""A file's bytes as grey pictures. Its type comes from the bytes, and no metadata leaves here."""
+"""A file's bytes as pictures. Its type comes from the bytes, and no metadata leaves here."""
 
 import io
 import math
@@ -8,17 +8,21 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, partial
+from typing import Literal
 
 import numpy as np
 import pillow_heif
 import pypdfium2
+from numpy.typing import NDArray
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from foundry.core.sample import SIDE, Doubt, Source
+from foundry.core.sample import SIDE
 from foundry.intake import storage
 from foundry.intake.ink import Grey
 from foundry.intake.limits import MAX_PAGES, MAX_PIXELS
 from foundry.intake.problems import Refusal
+
+Mode = Literal["L", "RGB"]
 
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "AVIF", "HEIF")
 SIGNATURES = (b"\xff\xd8", b"\x89PNG", b"RIFF", b"II*\0", b"MM\0*", b"GIF8")
@@ -26,7 +30,7 @@ ENOUGH_PIXELS = 8_500_000  # a picture is shrunk by a whole factor while it keep
 LONGEST_SIDE = 16_000
 PDF_SIDE = 3508  # A4 at 300 dpi
 _UPRIGHT = dict(zip(range(2, 9), map(Image.Transpose, (0, 3, 1, 5, 4, 6, 2)), strict=True))  # by EXIF tag
-_PDFIUM_LOCK = threading.RLock()  # PDFium is not thread-safe
+PDFIUM_LOCK = threading.RLock()  # PDFium is not thread-safe
 
 
 @dataclass(frozen=True)
@@ -36,10 +40,17 @@ class Picture:
     `stored` is what `storage.to_png` recorded in it, if it is a finished sample.
     """
 
-    load: Callable[[], Grey]
+    decode: Callable[[Mode], NDArray[np.uint8]]
     pixels: int
     number: int | None = None
-    stored: tuple[str, Source, Doubt | None] | None = None
+    stored: storage.Note | None = None
+
+    def load(self) -> Grey:
+        return self.decode("L")
+
+    def load_colour(self) -> NDArray[np.uint8]:
+        """(H, W, 3) RGB, of the same size and turn as `load` gives."""
+        return self.decode("RGB")
 
 
 def open_pictures(data: bytes) -> list[Picture]:
@@ -96,17 +107,22 @@ def _frames(data: bytes) -> list[Picture]:
     ]
 
 
-def _decode(data: bytes, frame: int) -> Grey:
+def _decode(data: bytes, frame: int, mode: Mode) -> NDArray[np.uint8]:
     with _opened(data) as image:
         if frame:
             image.seek(frame)
         factor = _reduction(image)
-        image.draft("L", (max(1, image.width // factor), max(1, image.height // factor)))
+        image.draft(mode, (max(1, image.width // factor), max(1, image.height // factor)))
         image.load()
-        grey = _grey(image).reduce(_reduction(image))
+        coloured = mode == "RGB" and image.mode in ("RGB", "RGBA", "P", "CMYK", "YCbCr") and _is_opaque(image)
+        picture = (image if coloured else _grey(image)).convert(mode).reduce(_reduction(image))
         with suppress(Exception):  # broken metadata is no reason to lose the picture
-            grey = grey.transpose(_UPRIGHT[image.getexif()[ExifTags.Base.Orientation]])
-        return np.asarray(grey)
+            picture = picture.transpose(_UPRIGHT[image.getexif()[ExifTags.Base.Orientation]])
+        return np.asarray(picture)
+
+
+def _is_opaque(image: Image.Image) -> bool:
+    return not image.has_transparency_data or image.convert("RGBA").getchannel("A").getextrema()[0] == 255
 
 
 def _reduction(image: Image.Image) -> int:
@@ -133,7 +149,7 @@ def _grey(image: Image.Image) -> Image.Image:
 
 @contextmanager
 def _pdf(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
-    with _PDFIUM_LOCK:
+    with PDFIUM_LOCK:
         try:
             document = pypdfium2.PdfDocument(data)
             try:
@@ -158,14 +174,16 @@ def _pdf_pages(data: bytes) -> list[Picture]:
     ]
 
 
-def _render(data: bytes, index: int) -> Grey:
+def _render(data: bytes, index: int, mode: Mode) -> NDArray[np.uint8]:
     """With its annotations, which is where tablet apps keep their ink."""
     with _pdf(data) as document:
         page = document[index]
         images = page.get_objects(filter=[pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
         if sum(int(np.prod(image.get_px_size(), dtype=np.float64)) for image in images) > MAX_PIXELS:
             raise Refusal("too_many_pixels")
-        bitmap = page.render(scale=PDF_SIDE / max(*page.get_size(), 1), grayscale=True, draw_annots=True)
-        pixels = np.array(bitmap.to_pil().convert("L"))
+        bitmap = page.render(
+            scale=PDF_SIDE / max(*page.get_size(), 1), grayscale=mode == "L", draw_annots=True
+        )
+        pixels = np.array(bitmap.to_pil().convert(mode))
         bitmap.close()
         return pixels

@@ -18,6 +18,11 @@ MESSAGES = {
         "is not a handfont sheet; photograph a whole printed sheet, "
         "or name a picture of one character after it, like 永.png"
     ),
+    "no_handwriting": (
+        "shows no handwriting; photograph a page of handwritten Chinese or a printed sheet, "
+        "or name a picture of one character after it, like 永.png"
+    ),
+    "only_print": "shows only printed text; photograph a page written by hand",
     "not_a_character": "is neither a handfont sheet nor one character; crop it to the character alone",
     "partial_sheet": (
         "shows only part of a sheet; photograph it flat and whole, "

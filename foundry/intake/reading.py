@@ -1,22 +1,24 @@
 """Any file that a user brings, as samples or as the reason why not."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
+from foundry.core.characters import is_hanzi
 from foundry.core.errors import HandfontError
 from foundry.core.sample import Sample
 from foundry.intake import archives, limits
 from foundry.intake.characters import named_character, require_writable
 from foundry.intake.ink import Grey
+from foundry.intake.pen import Stroke, draw_strokes
 from foundry.intake.pictures import Picture, open_pictures
 from foundry.intake.problems import Refusal
 from foundry.intake.sheets.cells import read_cells
 from foundry.intake.sheets.diagnosis import why_no_sheet
+from foundry.intake.sheets.editions import is_own_list
 from foundry.intake.sheets.register import MIN_SHEET_SIDE, Sheet, find_sheets
 from foundry.intake.single import read_single
-from foundry.reference.strokes import has_strokes
 
 _WHOLE_FILE = {"too_many_files", "zip_too_large"}
 
@@ -27,7 +29,8 @@ class Reading:
 
     `name` is the file's, with the path inside a ZIP and the place inside a PDF or TIFF. `page` is the
     number printed on the sheet, one of `pages`. `empty` holds the characters whose cells are empty.
-    `reviewed` is set once the samples' doubts are final.
+    `reviewed` is set once the samples' doubts are final, `own_list` on a sheet of the user's characters,
+    and `finished` on a file that `storage.to_png` wrote.
     """
 
     name: str
@@ -37,6 +40,8 @@ class Reading:
     problem: HandfontError | None = None
     pages: int | None = None
     reviewed: bool = False
+    own_list: bool = False
+    finished: bool = False
 
 
 @dataclass(frozen=True)
@@ -81,6 +86,16 @@ def read_character(char: str, data: bytes) -> Sample:
         raise refusal.about(name) from refusal
 
 
+def read_strokes(char: str, strokes: Sequence[Stroke]) -> Sample:
+    """The sample that `pen.draw_strokes` gives, reviewed like any other. Raises InputError."""
+    return _reviewed([Reading(char, samples=(draw_strokes(char, strokes),))])[0].samples[0]
+
+
+def warm_up() -> None:
+    """Loads what the review needs, so that the first sample does not wait for it."""
+    read_strokes("永", [[(0.2, 0.2), (0.8, 0.2), (0.2, 0.8), (0.8, 0.8), (0.5, 0.1), (0.5, 0.9)]])
+
+
 def _items(name: str, data: bytes | Refusal) -> Iterator[_Item]:
     """The file's pictures, once their headers show that it is within the limits."""
     try:
@@ -119,7 +134,7 @@ def _read(item: _Item) -> list[Reading]:
         return [_refused(item.name, picture)]
     name = f"{item.name} (picture {picture.number})" if picture.number else item.name
     named = None if picture.number else named_character(item.name)
-    char = named[0] if named else picture.stored[0] if picture.stored else ""
+    char = named[0] if named else picture.stored.char if picture.stored else ""
     try:
         grey = picture.load()
         # A name such as 1.jpg may mean a page as well as a character: the markers decide.
@@ -143,11 +158,11 @@ def _single(name: str, char: str, picture: Picture, grey: Grey) -> Reading:
         return Reading(name, samples=(read_single(char, grey),))
     if grey.min() > 127:
         raise Refusal("blank_picture")
-    stored_as, source, doubt = picture.stored
-    renamed = stored_as != char
-    if renamed and doubt == "another_character":
-        doubt = None
-    return Reading(name, samples=(Sample(char, 255 - grey, source, doubt),), reviewed=not renamed)
+    sample = Sample(ink=255 - grey, **picture.stored._asdict())
+    if sample.char == char:
+        return Reading(name, samples=(sample,), reviewed=True, finished=True)
+    doubt = None if sample.doubt in ("another_character", "unsure") else sample.doubt
+    return Reading(name, samples=(replace(sample, char=char, doubt=doubt, others=""),), finished=True)
 
 
 def _read_sheet(name: str, grey: Grey, sheet: Sheet | Refusal) -> Reading:
@@ -158,16 +173,19 @@ def _read_sheet(name: str, grey: Grey, sheet: Sheet | Refusal) -> Reading:
     except Refusal as refusal:
         return _refused(name, refusal)
     problem = None if samples else Refusal("blank_sheet").about(name)
-    return Reading(name, sheet.code.page, tuple(samples), empty, problem, sheet.code.pages)
+    code = sheet.code
+    return Reading(
+        name, code.page, tuple(samples), empty, problem, code.pages, own_list=is_own_list(code.characters)
+    )
 
 
 def _reviewed(readings: list[Reading]) -> list[Reading]:
-    """Adds the doubts that take a knowledge of the characters: crossed out, and another character."""
+    """Adds the doubts that take a knowledge of the characters: crossed out, unfinished, another character."""
     unjudged = [
         sample
         for reading in readings
         for sample in reading.samples
-        if not reading.reviewed and sample.doubt is None and has_strokes(sample.char)
+        if not reading.reviewed and sample.doubt is None and is_hanzi(sample.char)
     ]
     judged: dict[Sample, Sample] = {}
     if unjudged:

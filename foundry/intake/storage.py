@@ -3,22 +3,41 @@
 import io
 import json
 from collections.abc import Mapping
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from foundry.core.sample import SIDE, Doubt, Sample, Source
+from foundry.intake.characters import is_writable
 from foundry.intake.problems import Refusal
 
 KEYWORD = "handfont"  # of the text chunk that tells a finished sample from any other picture
+MAX_OTHERS = 8
+
+
+class Note(NamedTuple):
+    """A sample's fields, but for its ink."""
+
+    char: str
+    source: Source
+    doubt: Doubt | None
+    others: str
+    score: float
 
 
 def to_png(sample: Sample) -> bytes:
     """The file also records the sample's character, source and doubt."""
     info, file = PngInfo(), io.BytesIO()
-    note = {"version": 1, "char": sample.char, "source": sample.source, "doubt": sample.doubt}
+    note: dict[str, object] = {
+        "version": 1,
+        "char": sample.char,
+        "source": sample.source,
+        "doubt": sample.doubt,
+    }
+    if sample.score or sample.others:
+        note |= {"others": sample.others, "score": sample.score}
     info.add_text(KEYWORD, json.dumps(note))
     Image.fromarray(255 - sample.ink).save(file, "PNG", pnginfo=info)
     return file.getvalue()
@@ -35,12 +54,26 @@ def from_png(char: str, data: bytes, source: Source = "picture") -> Sample:
     raise Refusal("damaged_file").about(f"The sample of {char}")
 
 
-def recorded(info: Mapping[Any, Any]) -> tuple[str, Source, Doubt | None] | None:
-    """The character, source and doubt in an opened picture's `info`, if `to_png` wrote it."""
+def recorded(info: Mapping[Any, Any]) -> Note | None:
+    """What an opened picture's `info` says of its sample, if `to_png` wrote it."""
     try:
-        note = json.loads(info[KEYWORD][:1000])
-        char, source, doubt = note["char"], note["source"], note["doubt"]
+        fields = json.loads(info[KEYWORD][:1000])
+        note = Note(
+            fields["char"],
+            fields["source"],
+            fields["doubt"],
+            fields.get("others", ""),
+            fields.get("score", 0.0),
+        )
+        valid = (
+            isinstance(note.char, str)
+            and isinstance(note.others, str)
+            and len(note.others) <= MAX_OTHERS
+            and all(map(is_writable, [note.char, *note.others]))
+            and note.source in get_args(Source)
+            and note.doubt in (None, *get_args(Doubt))
+            and 0 <= note.score <= 1
+        )
     except (KeyError, TypeError, ValueError, RecursionError):
         return None
-    valid = isinstance(char, str) and source in get_args(Source) and doubt in (None, *get_args(Doubt))
-    return (char, source, doubt) if valid else None
+    return note if valid else None

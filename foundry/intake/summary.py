@@ -10,8 +10,10 @@ from foundry.intake.reading import Reading
 DOUBT_WORDS: dict[Doubt, str] = {
     "crossed_out": "crossed out",
     "another_character": "another character",
+    "unfinished": "unfinished",
     "cut_off": "cut off",
     "blurred": "blurred",
+    "unsure": "unsure",
 }
 
 
@@ -22,7 +24,8 @@ def report(readings: Sequence[Reading], accept: str = "") -> list[str]:
         if reading.problem:
             lines.append(reading.problem.message)
         elif reading.page or _doubts(reading.samples):
-            facts = [f"page {reading.page}", f"{len(reading.samples)} cells read"] if reading.page else []
+            page = f"page {reading.page}{' of your list' * reading.own_list}"
+            facts = [page, f"{len(reading.samples)} cells read"] if reading.page else []
             notes = [f"empty: {' '.join(reading.empty)}"] if reading.empty else []
             said = [", ".join(facts), *notes, *_doubts(reading.samples)]
             lines.append(f"{printable(reading.name)}: {'; '.join(filter(None, said))}")
@@ -41,14 +44,17 @@ def report(readings: Sequence[Reading], accept: str = "") -> list[str]:
 
 
 def _doubts(samples: Sequence[Sample]) -> list[str]:
-    found = {words: [s.char for s in samples if s.doubt == doubt] for doubt, words in DOUBT_WORDS.items()}
+    found = {
+        words: [s.char + (f"({s.others[0]}?)" if s.others else "") for s in samples if s.doubt == doubt]
+        for doubt, words in DOUBT_WORDS.items()
+    }
     return [f"{words}: {' '.join(chars)}" for words, chars in found.items() if chars]
 
 
 def _missing_pages(readings: Sequence[Reading]) -> list[str]:
     lines = []
-    for pages in sorted({reading.pages for reading in readings if reading.pages}):
-        seen = {reading.page for reading in readings if reading.pages == pages and reading.samples}
+    for own, pages in sorted({(reading.own_list, reading.pages) for reading in readings if reading.pages}):
+        seen = {r.page for r in readings if (r.own_list, r.pages) == (own, pages) and r.samples}
         if missing := [str(page) for page in range(1, pages + 1) if page not in seen]:
-            lines.append(f"Not read, of {pages} pages: {', '.join(missing)}.")
+            lines.append(f"Not read, of {pages} pages{' of your list' * own}: {', '.join(missing)}.")
     return lines

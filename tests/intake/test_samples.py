@@ -2,11 +2,13 @@
 
 import argparse
 import io
+import json
 import shutil
 
 import numpy as np
 import pytest
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from app.commands import extract
 from foundry.core.errors import InputError
@@ -14,7 +16,8 @@ from foundry.core.sample import Sample
 from foundry.intake.inputs import by_character, read_paths, usable_samples
 from foundry.intake.outputs import write_samples
 from foundry.intake.pen import draw_strokes
-from foundry.intake.reading import Reading, read_character
+from foundry.intake.reading import Reading, read_character, read_file
+from foundry.intake.sheets.editions import default_characters
 from foundry.intake.storage import from_png, to_png
 from foundry.intake.summary import report
 from tests.intake.paper import filled, ink, same_ink, saved, strokes
@@ -32,16 +35,18 @@ def test_a_page_sent_twice(tmp_path):
     smudged = ink("九").astype(float)
     for _ in range(40):
         smudged = sum(np.roll(smudged, step, axis) for step in (-1, 1) for axis in (0, 1)) / 4
-    again = {"永": ink("永", 0.6), "和": None, "九": smudged.astype(np.uint8)}
+    again = {"永": ink("国"), "和": None, "九": smudged.astype(np.uint8)}
     (tmp_path / "IMG_9.jpg").write_bytes(saved(filled("永和九")))
     (tmp_path / "IMG_10.jpg").write_bytes(saved(filled("永和九", instead=again)))
     readings = read_paths([tmp_path], threads=2)
     hand = by_character(readings)
-    assert same_ink(hand["永"][0].ink, ink("永", 0.6))
+    assert same_ink(hand["永"][0].ink, ink("国"))
     assert same_ink(hand["永"][1].ink, ink("永"))
     assert len(hand["和"]) == 1
-    assert [s.doubt for s in hand["九"]] == [None, "blurred"]
-    assert report(readings)[1].endswith("IMG_10.jpg: page 1, 2 cells read; empty: 和; blurred: 九")
+    assert hand["九"][0].doubt is None
+    assert report(readings)[1].endswith(
+        "IMG_10.jpg: page 1 of your list, 2 cells read; empty: 和; blurred: 九"
+    )
 
 
 def test_a_doubtful_sample_stays_out_until_it_is_accepted():
@@ -127,3 +132,24 @@ def test_bad_strokes_are_refused(char, lines, code):
     with pytest.raises(InputError) as error:
         draw_strokes(char, lines)
     assert error.value.code == code
+
+
+@pytest.mark.parametrize(
+    "fields", [{"char": "\0"}, {"char": "永\0"}, {"others": "\0"}, {"others": 7}, {"score": "1"}]
+)
+def test_a_note_that_names_no_character_is_ignored(fields):
+    info = PngInfo()
+    info.add_text("handfont", json.dumps({"char": "永", "source": "pen", "doubt": None} | fields))
+    data = saved(255 - ink("永"), "PNG", pnginfo=info)
+    assert read_file("picture.png", data)[0].problem is not None
+    assert [(s.char, s.source) for s in read_file("永.png", data)[0].samples] == [("永", "picture")]
+
+
+def test_a_sheet_of_ones_own_list_is_not_page_one_of_ours(scan):
+    ours = filled(None, instead=dict.fromkeys(default_characters()[1:]))
+    readings = [read_file("a.png", saved(page, "PNG"))[0] for page in (scan, ours)]
+    assert [reading.own_list for reading in readings] == [True, False]
+    assert [line.split(",")[0] for line in report(readings)[:2]] == [
+        "a.png: page 1 of your list",
+        "a.png: page 1",
+    ]

@@ -9,12 +9,12 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
 from foundry.core.errors import InputError
-from foundry.intake.characters import ASCII_SIGNS, PUNCTUATION, template_characters
+from foundry.intake.characters import template_characters
 from foundry.intake.sheets import geometry, wording
 from foundry.intake.sheets.code import PageCode, encode, paginate
+from foundry.intake.sheets.editions import default_characters
 from foundry.intake.sheets.geometry import FRAME_WIDTH, GRID, PAPERS, PROMPT_SIDE, Paper
 from foundry.intake.sheets.lettering import can_draw, draw_text, new_canvas, text_width
-from foundry.reference.charsets import sheet_characters
 
 SMALL_PRINT = 2.75  # the em of the instructions, in millimetres
 
@@ -29,10 +29,6 @@ class Template:
     pdf: bytes
     layout: dict[str, Any]
     unshown: str = ""
-
-
-def default_characters() -> str:
-    return sheet_characters() + PUNCTUATION + ASCII_SIGNS
 
 
 def build_template(characters: str | None = None, paper: str = "a4") -> Template:
