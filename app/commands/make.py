@@ -11,7 +11,7 @@ from app.terminal.arguments import OPTIONS, add_inputs, add_options
 from app.terminal.files import FontFiles
 from foundry.core.options import Options
 
-SHOWN = 40  # doubtful glyphs that are named on the screen; the report has them all
+SHOWN = 40  # characters of a list that are named on the screen; the report has them all
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -81,10 +81,18 @@ def _summary(files: FontFiles, report: dict[str, Any], seconds: float) -> list[s
         f"Look at {files.specimen}, and open the font to install it.",
     ]
     if doubtful := report["doubtful"]:
-        more = f" and {len(doubtful) - SHOWN} more in {files.report}" if len(doubtful) > SHOWN else ""
-        lines.append(f"Worth a second look: {doubtful[:SHOWN]}{more}")
+        lines.append(f"Worth a second look: {_some(doubtful, files)}")
+    if left_out := report.get("left_out"):
+        lines.append(
+            f"Left out, as they could not be made well; write those that you need: {_some(left_out, files)}"
+        )
     if report["suggested"]:
         lines.append(
             f"Writing these would help most (`handfont template --characters`): {report['suggested']}"
         )
     return lines
+
+
+def _some(characters: str, files: FontFiles) -> str:
+    more = len(characters) - SHOWN
+    return characters[:SHOWN] + (f" and {more} more in {files.report}" if more > 0 else "")

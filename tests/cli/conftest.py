@@ -24,7 +24,13 @@ class Engine:
         self.midway()
         characters = {sample.char: {"origin": "written"} for sample in samples} | {"龘": {"origin": "drawn"}}
         counts = {"written": len(characters) - 1, "assembled": 0, "drawn": 1}
-        report = {"counts": counts, "characters": characters, "doubtful": "龘", "suggested": "永"}
+        report = {
+            "counts": counts,
+            "characters": characters,
+            "doubtful": "龘",
+            "suggested": "永",
+            "left_out": "𰻝",
+        }
         return SimpleNamespace(ttf=b"ttf", woff2=b"woff2", specimen=b"specimen", report=report)
 
 

@@ -41,6 +41,7 @@ def test_writes_the_font_and_its_companions(engine, pictures, tmp_path, capsys):
     assert (previews, engine.options, engine.cache) == ([b"preview"], Options(), None)
     said = capsys.readouterr()
     assert str(out) in said.out
+    assert "write those that you need: 𰻝" in said.out
     assert "Learning your hand" in said.err
 
 
@@ -48,8 +49,11 @@ def test_options_reach_the_engine_and_a_terminal_gets_bars(engine, pictures, tmp
     for name, value in {"TTY_COMPATIBLE": "1", "TERM": "xterm"}.items():
         monkeypatch.setenv(name, value)
     words = "--name 小明 --device cpu --seed 7 --method paper --charset full --variants 3 --weight 1.2"
+    words += " --also 喆𠮷 --script traditional --spacing even --slant -5 --tidy 0.5"
     assert make(pictures, "-o", tmp_path / "a.ttf", *words.split()) == 0
-    assert engine.options == Options("小明", "cpu", 7, "paper", "full", 3, 1.2)
+    assert engine.options == Options(
+        "小明", "cpu", 7, "paper", "full", 3, 1.2, "喆𠮷", "traditional", "even", -5, 0.5
+    )
     assert "100%" in capsys.readouterr().err
 
 
