@@ -5,10 +5,13 @@ import json
 import sys
 from pathlib import Path
 
+from app.terminal.arguments import add_options
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("output", type=Path, metavar="OUT.pdf")
     parser.add_argument("--paper", type=str.lower, choices=("a4", "letter"), default="a4")
+    add_options(parser, "script")
     parser.add_argument(
         "--characters",
         type=Path,
@@ -23,7 +26,9 @@ def run(args: argparse.Namespace) -> int:
     from foundry.intake.sheets.template import build_template
     from foundry.intake.texts import read_text
 
-    template = build_template(read_text(args.characters) if args.characters else None, args.paper)
+    template = build_template(
+        read_text(args.characters) if args.characters else None, args.paper, args.script
+    )
     write_file(args.output, template.pdf)
     if args.layout:
         write_file(args.layout, json.dumps(template.layout, ensure_ascii=False).encode())

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from foundry.core.errors import InputError
 from foundry.core.options import MIN_SAMPLES
-from foundry.reference.strokes import has_strokes
+from foundry.reference import bundled
 
 
 def still_needed(characters: Iterable[str]) -> int:
     """How many more different hanzi a font needs."""
-    return max(0, MIN_SAMPLES - sum(map(has_strokes, set(characters))))
+    return max(0, MIN_SAMPLES - sum(map(bundled().has_strokes, set(characters))))
 
 
 def require_enough(characters: Iterable[str]) -> None:

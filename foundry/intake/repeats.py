@@ -28,7 +28,7 @@ def same_writing(a: Sample, b: Sample) -> bool:
 def earlier_readings(page: Sequence[Sample], stored: Sequence[Sample]) -> list[list[int]]:
     """For each sample of one page or picture, the indexes of the `stored` samples that are the same writing.
 
-    Once a page is known again, a cell that was blurred, creased or cut off need only have its ink in the same place.
+    Once a page is known again, a blurred, creased or cut-off cell need only have its ink in the same place.
     """
     by_char = defaultdict(list)
     for index, sample in enumerate(stored):

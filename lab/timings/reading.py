@@ -14,7 +14,7 @@ import pillow_heif
 from foundry.intake import reading
 from foundry.intake.sheets.geometry import CELLS
 from foundry.intake.sheets.template import build_template
-from foundry.reference.charsets import sheet_characters
+from foundry.reference import bundled
 from tests.intake import paper
 from tests.intake.test_limits import excessive_files
 
@@ -32,7 +32,7 @@ def timed(label: str, work: Callable[[], object], rounds: int = 5) -> None:
 
 def main() -> None:
     pillow_heif.register_heif_opener()
-    characters = sheet_characters()[:CELLS]
+    characters = bundled().sheet_characters()[:CELLS]
     photo = paper.photographed(paper.filled(characters, scale=11.8), long_side=4000)
     jpeg = paper.saved(paper.Image.fromarray(photo).convert("RGB"), quality=88)
     if wrong := paper.misread(reading.read_file("page.jpg", jpeg), characters):

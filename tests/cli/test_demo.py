@@ -6,7 +6,7 @@ import numpy as np
 
 from app.cli import main
 from foundry.intake import demo
-from foundry.intake.sheets.template import default_characters
+from foundry.intake.sheets.editions import default_characters
 
 
 def cropped(sample):

@@ -10,7 +10,7 @@ from PIL import Image
 
 from foundry.core.sample import BOX, SIDE
 from foundry.intake.sheets.template import build_template
-from foundry.reference.strokes import has_strokes, medians
+from foundry.reference import bundled
 
 PEN = 8  # sample pixels
 
@@ -18,7 +18,9 @@ PEN = 8  # sample pixels
 def strokes(char, size=0.8):
     """Lines in the box's units. A character without reference strokes is written as a Z."""
     lines = (
-        medians(char) if has_strokes(char) else [np.array([[0.3, 0.3], [0.7, 0.3], [0.3, 0.7], [0.7, 0.7]])]
+        bundled().medians(char)
+        if bundled().has_strokes(char)
+        else [np.array([[0.3, 0.3], [0.7, 0.3], [0.3, 0.7], [0.7, 0.7]])]
     )
     return [(line - 0.5) * size + 0.5 for line in lines]
 

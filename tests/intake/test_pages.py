@@ -9,10 +9,10 @@ import pytest
 from foundry.intake.reading import read_file
 from foundry.intake.sheets import geometry
 from foundry.intake.sheets.warp import Warp
-from foundry.reference.charsets import by_frequency
+from foundry.reference import bundled
 from tests.intake.paper import filled, ink, misread, photographed, same_ink, saved
 
-FULL = by_frequency()[300:390]
+FULL = bundled().by_frequency()[300:390]
 
 
 def read(picture, name="IMG_1.jpg"):

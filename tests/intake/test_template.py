@@ -7,28 +7,33 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from opencc import OpenCC
 
 from app.commands import template as command
+from foundry.core.characters import is_hanzi
 from foundry.core.errors import InputError
 from foundry.intake.characters import is_writable, named_character, parse_characters, read_list
 from foundry.intake.problems import Refusal
 from foundry.intake.sheets import geometry, wording
 from foundry.intake.sheets.code import PageCode, decode, encode, paginate
+from foundry.intake.sheets.editions import default_characters, is_own_list
 from foundry.intake.sheets.lettering import can_draw
-from foundry.intake.sheets.template import build_template, default_characters
-from foundry.reference.charsets import sheet_characters
+from foundry.intake.sheets.template import build_template
+from foundry.reference import bundled
 from tests.intake.paper import render
 
 seeded = settings(max_examples=20, derandomize=True, deadline=None, database=None)
 
 
-@pytest.mark.parametrize("paper", ["a4", "letter"])
-def test_our_sheets_ask_for_everything_on_ten_pages(paper):
-    template = build_template(None, paper)
+@pytest.mark.parametrize(("paper", "script"), [("a4", "simplified"), ("letter", "traditional")])
+def test_our_sheets_ask_for_everything_on_ten_pages(paper, script):
+    template = build_template(None, paper, script)
     pages = template.layout["pages"]
     asked = "".join(cell["char"] for page in pages for cell in page["cells"])
     assert len(pages) == 10
-    assert asked.startswith(sheet_characters())
+    assert "".join(filter(is_hanzi, asked)) == bundled().sheet_characters(script)
+    assert set("，。？！") <= {cell["char"] for cell in pages[0]["cells"]}
+    assert not any(map(is_own_list, paginate(asked)))
     assert set(asked) >= set(string.printable.strip() + "，。、；：？！“”《》")
     assert len(set(asked)) == len(asked)
     assert not template.unshown
@@ -46,13 +51,16 @@ def test_all_the_wording_can_be_drawn():
         *wording.ADVICE_FOR_OWN_LIST,
     ]
     lines += map(wording.sign_name, default_characters())
-    assert [char for char in "".join(lines) if not can_draw(char)] == []
+    text = "\n".join([*lines, wording.page_count(1, 2)])
+    traditional = wording.in_script(text, "traditional")
+    assert traditional == OpenCC("s2tw").convert(text)
+    assert {char for char in text + traditional if not can_draw(char)} == {"\n"}
 
 
 def test_prompts_lie_in_their_labels_and_boxes_are_clear():
-    characters = "永𠮷ǚ【W→"
+    characters = "永\U0003134aǚ【W→"
     template = build_template(characters, "letter")
-    assert template.unshown == "𠮷→"
+    assert template.unshown == "\U0003134a→"
     page = render(template.pdf, scale=10)
     left, top = geometry.frame_origin("letter")
 
@@ -102,7 +110,7 @@ def test_a_later_format_is_named_as_such():
 )
 def test_a_list_is_read_as_people_save_it(tmp_path, data):
     (tmp_path / "list.txt").write_bytes(data)
-    assert parse_characters(read_list(tmp_path / "list.txt")) == "永和九𠮷"
+    assert read_list(tmp_path / "list.txt") == "永和九𠮷"
 
 
 def test_a_list_can_ask_for_commas():
@@ -165,11 +173,18 @@ def test_file_names(name, named):
 
 
 def test_the_command_writes_the_pdf_and_the_layout(tmp_path, capsys):
-    (tmp_path / "list.txt").write_text("永𠮷", "utf-8")
+    (tmp_path / "list.txt").write_text("永\U0003134a", "utf-8")
     parser = argparse.ArgumentParser()
     command.add_arguments(parser)
     options = ["--characters", str(tmp_path / "list.txt"), "--layout", str(tmp_path / "l.json")]
-    assert command.run(parser.parse_args([str(tmp_path / "s.pdf"), "--paper", "Letter", *options])) == 0
-    assert (tmp_path / "s.pdf").read_bytes() == build_template("永𠮷", "letter").pdf
+    assert (
+        command.run(
+            parser.parse_args(
+                [str(tmp_path / "s.pdf"), "--paper", "Letter", "--script", "traditional", *options]
+            )
+        )
+        == 0
+    )
+    assert (tmp_path / "s.pdf").read_bytes() == build_template("永\U0003134a", "letter", "traditional").pdf
     assert json.loads((tmp_path / "l.json").read_bytes())["pages"][0]["width_mm"] == 215.9
-    assert "U+20BB7 𠮷" in capsys.readouterr().err
+    assert "U+3134A \U0003134a" in capsys.readouterr().err

@@ -8,7 +8,8 @@ import pypdfium2
 from numpy.typing import NDArray
 
 from foundry.core.sample import BOX, SIDE, Sample
-from foundry.intake.sheets.template import build_template, default_characters
+from foundry.intake.sheets.editions import default_characters
+from foundry.intake.sheets.template import build_template
 from foundry.intake.typefaces import Typeface
 
 NAME = "Demo Hand"

@@ -13,7 +13,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from foundry.reference.strokes import has_strokes, outlines
+from foundry.reference import bundled
 
 LATIN = "HandfontVera"
 LATIN_SIZE = 0.82  # of the em, so that letters sit well among hanzi
@@ -70,7 +70,7 @@ def _latin_parts(char: str) -> tuple[str, str] | None:
 
 
 def can_draw(char: str) -> bool:
-    return has_strokes(char) or char in _LINES or _latin_parts(char) is not None
+    return bundled().has_strokes(char) or char in _LINES or _latin_parts(char) is not None
 
 
 def new_canvas(file: object, size: tuple[float, float]) -> Canvas:
@@ -113,8 +113,8 @@ def _draw_latin(canvas: Canvas, text: str, left: float, top: float, size: float)
 
 
 def _draw_other(canvas: Canvas, char: str, left: float, top: float, size: float) -> None:
-    if has_strokes(char):
-        paths = " ".join(_path(outline * UNITS) + " f" for outline in outlines(char))
+    if bundled().has_strokes(char):
+        paths = " ".join(_path(outline * UNITS) + " f" for outline in bundled().outlines(char))
         canvas.addLiteral(f"q {size / UNITS:.6f} 0 0 {size / UNITS:.6f} {left:.3f} {top:.3f} cm {paths} Q")
     elif char in _LINES:
         paths = " ".join(_path(np.array(line)) + " S" for line in _LINES[char])

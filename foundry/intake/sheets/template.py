@@ -9,6 +9,7 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
 from foundry.core.errors import InputError
+from foundry.core.options import Script
 from foundry.intake.characters import template_characters
 from foundry.intake.sheets import geometry, wording
 from foundry.intake.sheets.code import PageCode, encode, paginate
@@ -31,25 +32,29 @@ class Template:
     unshown: str = ""
 
 
-def build_template(characters: str | None = None, paper: str = "a4") -> Template:
-    """`characters` is a list as a user typed it; None gives our own sheets."""
+def build_template(
+    characters: str | None = None, paper: str = "a4", script: Script = "simplified"
+) -> Template:
+    """`characters` is a list as a user typed it; None gives our own sheets for writers of that `script`."""
     size = next((name for name in PAPERS if name == paper.lower()), None)
     if size is None:
         raise InputError("bad_paper", f"Choose {' or '.join(PAPERS)} for the paper.")
-    chosen = default_characters() if characters is None else template_characters(characters)
+    chosen = default_characters(script) if characters is None else template_characters(characters)
     pages = paginate(chosen)
     file = io.BytesIO()
     width, height = PAPERS[size]
     canvas = new_canvas(file, (width * mm, height * mm))
-    canvas.setTitle(f"handfont {wording.TITLE}")
+    canvas.setTitle(f"handfont {wording.in_script(wording.TITLE, script)}")
     canvas.setAuthor("handfont")
     left, top = geometry.frame_origin(size)
     for number, page in enumerate(pages, 1):
         canvas.transform(mm, 0, 0, -mm, left * mm, (height - top) * mm)
         code = PageCode(size, number, len(pages), page)
         _draw_strips(canvas, code)
-        _draw_words(canvas, code, wording.ADVICE if characters is None else wording.ADVICE_FOR_OWN_LIST)
-        _draw_cells(canvas, page)
+        _draw_words(
+            canvas, code, wording.ADVICE if characters is None else wording.ADVICE_FOR_OWN_LIST, script
+        )
+        _draw_cells(canvas, page, script)
         canvas.showPage()
     canvas.save()
     layout = {"pages": [_layout(page, size) for page in pages]}
@@ -82,9 +87,9 @@ def _draw_strips(canvas: Canvas, code: PageCode) -> None:
     canvas.addLiteral(" ".join(f"{x:.3f} {y:.3f} {side:.3f} {side:.3f} re" for x, y, side in squares) + " f")
 
 
-def _draw_words(canvas: Canvas, code: PageCode, advice: tuple[str, ...]) -> None:
-    draw_text(canvas, f"{wording.TITLE}  handfont", 0, 10.3, 4.6)
-    count = f"第 {code.page} 页，共 {code.pages} 页   Page {code.page} of {code.pages}"
+def _draw_words(canvas: Canvas, code: PageCode, advice: tuple[str, ...], script: Script) -> None:
+    draw_text(canvas, wording.in_script(f"{wording.TITLE}  handfont", script), 0, 10.3, 4.6)
+    count = wording.in_script(wording.page_count(code.page, code.pages), script)
     draw_text(canvas, count, FRAME_WIDTH - text_width(count, 3.4), 11.2, 3.4)
     footer = wording.LICENCE if code.page == 1 else advice
     for lines, top in (
@@ -93,16 +98,18 @@ def _draw_words(canvas: Canvas, code: PageCode, advice: tuple[str, ...]) -> None
     ):
         for at, line in enumerate(lines):
             size = min(SMALL_PRINT, FRAME_WIDTH / text_width(line, 1))
-            draw_text(canvas, line, 0, top + at * 1.1 * SMALL_PRINT, size)
+            draw_text(canvas, wording.in_script(line, script), 0, top + at * 1.1 * SMALL_PRINT, size)
 
 
-def _draw_cells(canvas: Canvas, characters: str) -> None:
+def _draw_cells(canvas: Canvas, characters: str, script: Script) -> None:
     _draw_dots(canvas, geometry.anchors(), geometry.ANCHOR_DOT)
     side = round(geometry.BOX_SIDE)
     outline = np.argwhere(np.pad(np.zeros((side - 1, side - 1)), 1, constant_values=1))
     for index, char in enumerate(characters):
         _draw_dots(canvas, outline + np.array(geometry.box(index)[:2]), geometry.GUIDE_DOT)
-        _draw_prompt(canvas, char, geometry.label(index, char))
+        _draw_prompt(
+            canvas, char, wording.in_script(wording.sign_name(char), script), geometry.label(index, char)
+        )
 
 
 def _draw_dots(canvas: Canvas, centres: np.ndarray, diameter: float) -> None:
@@ -111,7 +118,7 @@ def _draw_dots(canvas: Canvas, centres: np.ndarray, diameter: float) -> None:
     canvas.addLiteral(f"q 1 J {diameter} w {lines} S Q")
 
 
-def _draw_prompt(canvas: Canvas, char: str, label: geometry.Rect) -> None:
+def _draw_prompt(canvas: Canvas, char: str, name: str, label: geometry.Rect) -> None:
     left, top, right, bottom = label
     canvas.saveState()
     edge = canvas.beginPath()
@@ -119,7 +126,7 @@ def _draw_prompt(canvas: Canvas, char: str, label: geometry.Rect) -> None:
     canvas.clipPath(edge, stroke=0)  # the reader erases the label, and nothing beyond it
     if can_draw(char):
         draw_text(canvas, char, left + (PROMPT_SIDE - text_width(char, PROMPT_SIDE)) / 2, top, PROMPT_SIDE)
-        for at, word in enumerate(wording.sign_name(char).split(" ", 1)):
+        for at, word in enumerate(name.split(" ", 1)):
             draw_text(canvas, word, left + PROMPT_SIDE + 0.4, top + 2.2 * at, 2.2 - 0.25 * at)
     else:
         digits = f"{ord(char):04X}"

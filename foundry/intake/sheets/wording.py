@@ -1,5 +1,7 @@
 """What the sheets say to the writer. Every character here must be one that `lettering` can draw."""
 
+from foundry.core.options import Script
+
 TITLE = "手写字稿"
 INSTRUCTIONS = (
     "用同一支深色笔，照平常的样子，把每格左上方的字写在格内。写错了就涂掉，以后再补。"
@@ -8,7 +10,7 @@ INSTRUCTIONS = (
     "Scribble out mistakes. Photograph the whole page, flat.",
 )
 LICENCE = (
-    "许可：字体用到文鼎楷体的笔画数据。自己用没有限制；"
+    "许可：字体用到文鼎楷体的笔画数据。自己可以随意使用；"
     "若把字体文件给别人，须附上文鼎公众授权书和修改说明，并允许他人自由复制、修改。",
     "Licence: your font builds on Arphic's stroke data. Use it as you like. "
     "If you pass the font file on, it must carry the Arphic Public License",
@@ -34,6 +36,22 @@ _NAMES = {
     **dict.fromkeys("；：？！（）～", "中文 Chinese"),
     **dict.fromkeys(".,:;!?()~", "英文 Latin"),
 }  # fmt: skip
+
+
+# Each simplified form in the words above, and then its traditional one.
+_FORMS = (
+    "写寫笔筆样樣内內错錯涂塗后後补補时時纸紙张張两兩条條码碼许許体體画畫数數据據随隨给給别別须須众眾"
+    "权權书書说說并並复複制製页頁着著没沒关關系係会會换換来來号號顿頓个個点點间間币幣连連划劃线線竖豎"
+)
+_TRADITIONAL = str.maketrans(_FORMS[::2], _FORMS[1::2])
+
+
+def in_script(text: str, script: Script) -> str:
+    return text.translate(_TRADITIONAL) if script == "traditional" else text
+
+
+def page_count(page: int, pages: int) -> str:
+    return f"第 {page} 页，共 {pages} 页   Page {page} of {pages}"
 
 
 def sign_name(char: str) -> str:
