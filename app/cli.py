@@ -12,6 +12,7 @@ COMMANDS = {
     "template": "make the sheets to print and write on",
     "extract": "cut the written characters out of photos or scans, to look them over",
     "make": "make a font from photos or scans of the sheets",
+    "write": "write a text on paper in a font, as a hand would",
     "demo": "fill the sheets with a bundled hand, and make its font",
     "serve": "start the web page and the REST API",
     "worker": "run the service's jobs in a process of their own",

@@ -1,0 +1,1 @@
+"""A font and a text in, pages out. `document.write` lays them out; `files` saves them."""

@@ -1,0 +1,123 @@
+"""The ink of each token, set as a hand would set it and measured along the line.
+
+Lengths are in hanzi sizes. Side bearings are ignored, so a wide-set font is written as close as any.
+"""
+
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+
+from foundry.core.characters import is_hanzi
+from foundry.writing.breaking import CLOSERS, DASHES, OPENERS, STOPS, is_wide
+from foundry.writing.outlines import EMPTY, Floats, Outline, joined
+from foundry.writing.text import space_width
+from foundry.writing.typeface import Shaped, Typeface
+
+BANDS = np.linspace(-0.65, 0.65, 14)  # across the line
+WORD_SPACE = 0.42
+LOW_STOPS = "，。、．｡､,."
+QUOTES = "“”‘’"
+CORNER_QUOTES = dict(zip(QUOTES, "『』「」", strict=True))
+TURNED = CLOSERS + OPENERS + DASHES + "～〜－ー"  # what lies on its side in a column
+# What is written in place of a sign that the font lacks, beyond Unicode's compatibility forms.
+ALIKE = dict(zip("“”‘’―⋯・•‧–−‐‑〜«»", "\"\"''—…···----～《》", strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """`outline` is centred along the line, whose middle is 0 across.
+
+    `before` and `after` (len(BANDS),) are the white between each end and the ink, band by band.
+    """
+
+    outline: Outline
+    length: float
+    before: Floats
+    after: Floats
+
+
+def blank(length: float) -> Shape:
+    return Shape(EMPTY, length, np.zeros(len(BANDS)), np.zeros(len(BANDS)))
+
+
+class Shapes:
+    """`missing` gathers the characters that the font lacks. Their room is left empty."""
+
+    def __init__(self, typeface: Typeface, vertical: bool) -> None:
+        self._typeface, self._vertical = typeface, vertical
+        self._known: dict[str, list[Shape]] = {}
+        self.missing: dict[str, None] = {}
+
+    def forms(self, token: str) -> list[Shape]:
+        if token not in self._known:
+            self._known[token] = self._forms(token)
+        return self._known[token]
+
+    def _forms(self, token: str) -> list[Shape]:
+        if token.isspace():
+            return [blank(WORD_SPACE if token == " " else space_width(token))]
+        written, shaped = token, self._shaped(token)
+        if shaped.missing:
+            other = "".join(_alike(char) if char in shaped.missing else char for char in token)
+            if not (second := self._shaped(other)).missing:
+                written, shaped = other, second
+        self.missing |= dict.fromkeys(shaped.missing)
+        if not shaped.outline:
+            return [blank(sum(1.0 if is_wide(char) else 0.5 for char in shaped.missing))]
+        outlines = [shaped.outline]
+        if len(written) == 1 and (is_hanzi(written) or written in "，。、！？：；"):
+            outlines = self._typeface.forms(written) or outlines
+        set_in_line = self._in_column if self._vertical else _in_row
+        return [self._measured(set_in_line(written, outline)) for outline in outlines]
+
+    def _shaped(self, token: str) -> Shaped:
+        return self._typeface.wide(token) if is_wide(token[0]) else self._typeface.word(token)
+
+    def _in_column(self, token: str, outline: Outline) -> Outline:
+        first = token[0]
+        if first in QUOTES and (corner := self._typeface.wide(CORNER_QUOTES[first]).outline):
+            first, outline = CORNER_QUOTES[first], corner
+        if first in LOW_STOPS and len(token) == 1:
+            return outline.moved(0.27 - outline.centre)
+        short = len(token) <= 2 and token.isalnum()  # such as the 10 of 10月, which stands upright
+        if first in TURNED or not (is_wide(first) or short or token in STOPS):
+            return _in_row(first + token[1:], outline).scaled(1j)
+        return outline.moved(0.15 * (first in STOPS) - outline.centre)
+
+    def _measured(self, outline: Outline) -> Shape:
+        along = 1j if self._vertical else 1
+        edge = outline.edge / along
+        start, end = edge.real.min(), edge.real.max()
+        # Ink a little to one side of a band is near it too.
+        aside = np.abs(edge.imag - BANDS[:, None])
+        before, after = (edge.real - start + aside).min(axis=1), (end - edge.real + aside).min(axis=1)
+        return Shape(outline.moved(-along * (start + end) / 2), float(end - start), before, after)
+
+
+def _alike(char: str) -> str:
+    return ALIKE.get(char) or unicodedata.normalize("NFKC", char)
+
+
+def _in_row(token: str, outline: Outline) -> Outline:
+    """Fonts place punctuation by the em, which may be far larger than their hanzi. A hand does not."""
+    first, (top_left, bottom_right) = token[0], outline.box
+    if not is_wide(first) or is_hanzi(first):
+        return outline
+    if first in LOW_STOPS:
+        return outline.moved(1j * (0.34 - outline.centre.imag))
+    if first in QUOTES:
+        return outline.moved(1j * (-0.5 - top_left.imag))
+    if first in DASHES:
+        return _dash(outline.moved(-outline.centre), len(token))
+    if first in STOPS + OPENERS + CLOSERS:
+        shrunk = outline.scaled(min(1.0, 0.95 / max((bottom_right - top_left).imag, 1e-6)))
+        return shrunk.moved(1j * (np.clip(shrunk.centre.imag, -0.3, 0.3) - shrunk.centre.imag))
+    return outline
+
+
+def _dash(outline: Outline, count: int) -> Outline:
+    """No longer than its characters' room."""
+    squeeze = min(1.0, 0.85 * count / max(outline.extent.real, 1e-6))
+    points = outline.points.real * squeeze + 1j * outline.points.imag
+    return joined([Outline(points, outline.normals, outline.lengths, outline.blobs)])
