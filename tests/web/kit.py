@@ -1,5 +1,7 @@
 """A real Chromium, and a visitor who uses the page as a person would."""
 
+import os
+import re
 import shutil
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,7 +19,12 @@ PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobil
 HOME_NAME = "handfont.test"
 PAD_MARGIN = 0.1
 
-expect.set_options(timeout=PATIENCE * 1000 / 2)
+# Only a failing test waits this long. Set PAGE_PATIENCE lower while you mend one.
+PATIENCE_MS = 1000 * float(os.environ.get("PAGE_PATIENCE", PATIENCE / 2))
+ACROSS = [[0.2, 0.5], [0.5, 0.5], [0.8, 0.5]]
+DOWN = [[0.5, 0.2], [0.5, 0.5], [0.5, 0.8]]
+
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
@@ -35,25 +42,34 @@ class Visitor:
     def __init__(self, browser, server, device=DESKTOP, locale="en-GB", host="127.0.0.1", **options):
         self.origin = f"http://{host}:{server.client.base_url.port}"
         self.context = browser.new_context(base_url=self.origin, locale=locale, **device, **options)
+        self.context.set_default_timeout(PATIENCE_MS)
         self.errors, self.addresses = [], []
         self.context.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
         self.context.on("weberror", lambda error: self.errors.append(f"uncaught: {error.error.stack}"))
         self.context.on("request", lambda request: self.addresses.append(request.url))
-        self._new_tab()
+        self.new_tab()
 
-    def _new_tab(self):
+    def new_tab(self):
         self.page = self.context.new_page()
         self.devtools = self.context.new_cdp_session(self.page)
+
+    @contextmanager
+    def another_tab(self):
+        first = self.page, self.devtools
+        self.new_tab()
+        yield
+        self.page, self.devtools = first
 
     def reopen(self, address="/"):
         """Closes the tab, and comes back in a new one."""
         self.page.close()
-        self._new_tab()
+        self.new_tab()
         self.page.goto(address)
 
     def open_hand(self, user, step=None):
         self.page.goto(f"/#hand={user.id}&token={user.token}")
-        expect(self.page.locator(".steps ol")).to_be_visible()
+        expect(self.page).not_to_have_url(re.compile("token"))
+        expect(self.page.locator("h1")).to_be_visible()
         if step:
             self.go(step)
         return self
@@ -65,7 +81,7 @@ class Visitor:
         expect(self.page.locator("main")).to_have_attribute("data-step", name)
         if mode:
             self.page.locator(f".tabs a[href='#/{step}']").click()
-            expect(self.page.locator(".desk")).to_be_visible()
+            expect(self.page.locator(".tabs [aria-current]")).to_have_attribute("href", f"#/{step}")
 
     def control(self, name, within=None):
         """A button or link, in the topmost dialog if one is open."""

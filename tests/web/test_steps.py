@@ -9,10 +9,7 @@ from playwright.sync_api import expect
 from foundry.reference.charsets import GB2312, sheet_characters
 from tests.api.kit import CHARACTERS, User, named, until, zipped
 from tests.intake.paper import ink, saved
-from tests.web.kit import PHONE
-
-ACROSS = [[0.2, 0.5], [0.5, 0.5], [0.8, 0.5]]
-DOWN = [[0.5, 0.2], [0.5, 0.5], [0.5, 0.8]]
+from tests.web.kit import ACROSS, DOWN, PHONE
 
 
 def stored_ink(user, char):

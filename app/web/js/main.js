@@ -2,15 +2,17 @@
 
 import { request } from "./core/api.js";
 import { fill, h, pause } from "./core/dom.js";
-import { closeHand, isToken, openHand, refresh, reopenHand } from "./core/hand.js";
-import { fontJob } from "./core/jobs.js";
-import { entries } from "./core/keyring.js";
+import { closeHand, forgetHand, isToken, openHand, refresh, reopenHand } from "./core/hand.js";
+import { entries, setNote } from "./core/keyring.js";
 import { explain, languageTag, switchLanguage, t } from "./core/language.js";
+import { unsent } from "./core/outbox.js";
 import { keepFresh } from "./core/polling.js";
 import { state, watch } from "./core/state.js";
 import { keep } from "./core/storage.js";
+import { bindTab, tabsHand } from "./core/tab.js";
 import { button, link } from "./parts/controls.js";
 import { closeDialogs } from "./parts/dialog.js";
+import { handBar, handList, stepToResume } from "./parts/hands.js";
 import { blank, toast, waiting } from "./parts/messages.js";
 import { showShell } from "./parts/shell.js";
 import { buildStep } from "./steps/build.js";
@@ -33,6 +35,13 @@ const STEPS = {
 const main = document.getElementById("step");
 let shown = new AbortController();
 
+/** Takes the step away, so that nothing can be written into a hand that is about to close. */
+function leave() {
+  shown.abort();
+  closeDialogs();
+  fill(main, waiting(t("loading")));
+}
+
 /** Takes in `#key=…` and `#hand=…&token=…`, and wipes them from the address bar. */
 async function takeSecrets() {
   const fragment = new URLSearchParams(location.hash.slice(1));
@@ -41,31 +50,45 @@ async function takeSecrets() {
   let step = "start";
   if (key && isToken(key)) keep("key", key);
   if (id !== null) {
+    leave();
     try {
       await openHand({ id, token: token ?? "" });
-      step = fontJob() ? "try" : state.hand.jobs.length ? "build" : "upload";
+      setNote("linkSaved", true);
+      // A link to a hand with nothing in it is for the phone that takes the photos.
+      step = stepToResume() === "write" ? "upload" : stepToResume();
     } catch (error) {
       if (error.passing) throw error;
       toast(t("link.bad"), "bad");
     }
   }
-  history.replaceState(null, "", `#/${step}`);
+  bindTab(`#/${step}`);
 }
 
 async function connect() {
   state.service ??= await request("GET", "service");
   await takeSecrets();
-  if (!state.entry && entries().length) await reopenHand(entries()[0]);
+  // The user may go Back again while a hand is being opened.
+  while (tabsHand() !== (state.entry?.id ?? null)) {
+    leave();
+    const entry = entries().find(({ id }) => id === tabsHand());
+    if (!entry) return closeHand();
+    await reopenHand(entry);
+  }
 }
 
 function missingHand() {
-  if (!state.gone)
-    return blank("空", t("noHand.title"), t("noHand.text"), link("#/start", t("noHand.go"), "primary"));
-  const actions = [link("#/start", t("noHand.go"), "primary"), button(t("gone.forget"), closeHand)];
-  return blank("无", t("gone.title"), t("gone.text"), actions);
+  const toStart = (look) => link("#/start", t("noHand.go"), look);
+  if (state.gone) {
+    const text = [t("gone.text"), unsent().length > 0 && [" ", t("gone.unsent", { n: unsent().length })]];
+    return blank("无", t("gone.title"), text, [
+      toStart("primary"),
+      button(t("gone.forget"), () => forgetHand()),
+    ]);
+  }
+  return entries().length
+    ? blank("选", t("hands.which"), t("hands.whichText"), h("div.stack", handList(), toStart("quiet")))
+    : blank("空", t("noHand.title"), t("noHand.text"), toStart("primary"));
 }
-
-const demoNotice = () => h("p.demo-notice", t("demo.notice"), link("#/start", t("demo.leave"), "quiet"));
 
 function show() {
   shown.abort();
@@ -76,6 +99,7 @@ function show() {
   const whose = () => `${state.entry?.id} ${state.gone}`;
   const owner = whose();
   watch(signal, () => whose() === owner || show());
+  bindTab();
   document.documentElement.lang = languageTag();
   showShell(signal, Object.keys(STEPS), step, () => {
     switchLanguage();
@@ -84,7 +108,7 @@ function show() {
   main.dataset.step = step;
   if (step === "start") fill(main, startStep());
   else if (!state.hand || state.gone) fill(main, missingHand());
-  else fill(main, state.entry.demo && demoNotice(), STEPS[step](signal, mode));
+  else fill(main, handBar(signal), STEPS[step](signal, mode));
 }
 
 async function arrive() {
@@ -102,11 +126,15 @@ async function arrive() {
 
 document.documentElement.lang = languageTag();
 fill(main, waiting(t("loading")));
-await arrive();
-keepFresh();
-addEventListener("hashchange", async () => {
-  await arrive();
-  scrollTo(0, 0);
-  main.querySelector("h1")?.focus({ preventScroll: true });
-  refresh();
+let arriving = arrive();
+// Not hashchange: two hands can have the same address.
+addEventListener("popstate", () => {
+  arriving = arriving.then(async () => {
+    await arrive();
+    scrollTo(0, 0);
+    main.querySelector("h1")?.focus({ preventScroll: true });
+    refresh();
+  });
 });
+await arriving;
+keepFresh();

@@ -1,5 +1,6 @@
 // Requests to the public API. A token travels only in the Authorization header.
 
+import { pause } from "./dom.js";
 import { state, update } from "./state.js";
 
 const PATIENCE_SECONDS = 60; // for a small request; uploads and downloads take as long as they take
@@ -33,7 +34,11 @@ async function failureOf(xhr) {
 }
 
 /** Resolves to parsed JSON, or to a Blob with `file`. XMLHttpRequest, since fetch hides an upload's progress. */
-export async function request(method, path, { token = state.entry?.token, json, form, file, onSent } = {}) {
+export async function request(
+  method,
+  path,
+  { token = state.entry?.token, json, form, file, onSent, onHeaders } = {},
+) {
   const xhr = new XMLHttpRequest();
   xhr.open(method, `v1/${path}`);
   xhr.responseType = "blob";
@@ -48,8 +53,21 @@ export async function request(method, path, { token = state.entry?.token, json, 
   const failure = xhr.status >= 200 && xhr.status < 300 ? null : await failureOf(xhr);
   setOnline(failure?.code !== "offline");
   if (failure) throw failure;
+  onHeaders?.((name) => xhr.getResponseHeader(name));
   if (file) return xhr.response;
   return xhr.status === 204 ? null : JSON.parse(await xhr.response.text());
+}
+
+/** Calls `ask()` until it works, or fails in a way that waiting will not mend. */
+export async function patiently(ask) {
+  for (;;) {
+    try {
+      return await ask();
+    } catch (error) {
+      if (!error.passing) throw error;
+      await pause(error.retrySeconds);
+    }
+  }
 }
 
 /** A request under a hand: the open one, unless `entry` names another. */

@@ -33,6 +33,9 @@ export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
 export const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
 
+export const fileName = (name, suffix) =>
+  `${name.replace(/[\\/:*?"<>|]/g, "_").replace(/^[. ]+|[. ]+$/g, "") || "handfont"}.${suffix}`;
+
 export function saveFile(blob, name) {
   const href = URL.createObjectURL(blob);
   h("a", { href, download: name }).click();

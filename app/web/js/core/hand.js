@@ -1,11 +1,11 @@
 // Opens a hand, changes it, and keeps the page's copy of it fresh.
 
 import { askHand, Failure, request } from "./api.js";
-import { forget, remember, setNote } from "./keyring.js";
+import { describe, forget, remember, setNote } from "./keyring.js";
 import { state, update } from "./state.js";
 import { load } from "./storage.js";
 
-const CLOSED = { entry: null, hand: null, samples: [], gone: false };
+const CLOSED = { entry: null, hand: null, samples: [], gone: false, refused: null, font: null };
 
 let asked = 0;
 let answered = 0;
@@ -24,7 +24,9 @@ async function read(entry) {
 export async function openHand(entry) {
   if (!isToken(entry.token)) throw new Failure("not_found");
   const found = await read(entry);
-  update({ ...CLOSED, ...found, entry: remember({ ...entry, name: found.hand.name }) });
+  const known = remember(entry);
+  describe(found.hand);
+  update({ ...CLOSED, ...found, entry: known });
 }
 
 /** Opens a remembered hand. A missing one stays remembered: the server may only have another data folder. */
@@ -42,14 +44,17 @@ export async function createHand(name, demo = false) {
   await openHand(remember({ ...created, demo }));
 }
 
-export function closeHand() {
-  forget(state.entry.id);
-  update(CLOSED);
+export const closeHand = () => update(CLOSED);
+
+export function forgetHand(entry = state.entry) {
+  forget(entry.id);
+  if (entry.id === state.entry?.id) closeHand();
 }
 
 export async function eraseHand() {
+  const { entry } = state;
   await askHand("DELETE");
-  closeHand();
+  forgetHand(entry);
 }
 
 export async function renameHand(name) {
@@ -68,6 +73,7 @@ export async function refresh() {
   );
   if (!fields || turn < answered || state.entry?.id !== entry.id) return;
   answered = turn;
+  if (fields.hand) describe(fields.hand);
   update(fields);
 }
 
@@ -79,7 +85,7 @@ export async function glance() {
 
 /** A request that changes the samples, after which the last font is out of date. */
 export async function editSamples(method, path, options = {}) {
-  const { entry } = state;
+  const { entry = state.entry } = options;
   const answer = await askHand(method, path, options);
   setNote("edited", true, entry);
   await refresh();
@@ -87,6 +93,9 @@ export async function editSamples(method, path, options = {}) {
 }
 
 export const sheetCharacters = () => state.service.sheets.flatMap((sheet) => sheet.characters);
+
+export const newestSamples = () =>
+  [...state.samples].sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at));
 
 export const samplesOf = (char) => state.samples.filter((sample) => sample.char === char);
 

@@ -4,7 +4,7 @@ import { request } from "./api.js";
 import { pause } from "./dom.js";
 import { glance, refresh } from "./hand.js";
 import { activeJob, pollJob } from "./jobs.js";
-import { flush, unsent } from "./outbox.js";
+import { flush, flushOthers, unsent } from "./outbox.js";
 import { state } from "./state.js";
 
 const TICKS_WHEN_IDLE = 5;
@@ -13,8 +13,11 @@ const TICKS_WHEN_OFFLINE = 2;
 async function look(tick) {
   if (!state.online) {
     if (tick % TICKS_WHEN_OFFLINE === 0) await request("GET", "service").then(refresh, () => {});
-  } else if (state.hand && !state.gone) {
-    const due = tick % TICKS_WHEN_IDLE === 0;
+    return;
+  }
+  const due = tick % TICKS_WHEN_IDLE === 0;
+  if (due || tick === 1) flushOthers();
+  if (state.hand && !state.gone) {
     if (unsent().length && (due || !state.refused)) flush();
     if (activeJob()) await pollJob();
     else if (due && !document.hidden) await glance();

@@ -10,6 +10,7 @@ export const state = {
   samples: [],
   gone: false, // the server does not know the open hand
   refused: null, // {char, error}: writing from the outbox that the server would not take
+  font: null, // the last font loaded: see font.js
 };
 
 const changes = new EventTarget();

@@ -24,3 +24,14 @@ export function keep(name, value) {
     unkept.set(name, value);
   }
 }
+
+/** Erases every value whose name starts with `prefix`. */
+export function eraseAll(prefix) {
+  const names = [...unkept.keys()];
+  try {
+    names.push(...Object.keys(localStorage).map((key) => key.replace(PREFIX, "")));
+  } catch {
+    // The browser refuses storage, so it holds nothing.
+  }
+  for (const name of names) if (name.startsWith(prefix)) keep(name, null);
+}

@@ -1,10 +1,11 @@
 // Takes characters from any picture, such as an old letter: box one, say which it is, and go on.
 // Only the boxed part is sent.
 
-import { formWith, samplesPath } from "../core/api.js";
+import { formWith, patiently, samplesPath } from "../core/api.js";
 import { clamp, h, inked } from "../core/dom.js";
 import { editSamples } from "../core/hand.js";
-import { t } from "../core/language.js";
+import { explain, t } from "../core/language.js";
+import { state } from "../core/state.js";
 import { choice, field, form, slider, submit, textInput } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { toast } from "./messages.js";
@@ -82,6 +83,8 @@ function boxer(image) {
   const { stage, frame } = selection;
   const viewport = h("div.viewport", stage);
   const taken = h("div.taken");
+  const { entry } = state;
+  let sending = Promise.resolve();
 
   function zoom(times) {
     const { scrollLeft, scrollTop, clientWidth, clientHeight } = viewport;
@@ -91,22 +94,32 @@ function boxer(image) {
     viewport.scrollTo(centred(scrollLeft, clientWidth), centred(scrollTop, clientHeight));
   }
 
-  async function add() {
-    const [char, ...more] = inked(input.value);
-    if (!selection.box) return toast(t("box.needBox"), "bad");
-    if (!char || more.length) return toast(t("box.needOne"), "bad");
-    const picture = await crop(image, selection.box);
-    const sample = await editSamples("POST", samplesPath(char), {
-      form: formWith("file", picture, "box.png"),
-    });
+  async function send(char, box) {
+    const form = formWith("file", await crop(image, box), "box.png");
+    const sample = await patiently(() => editSamples("POST", samplesPath(char), { entry, form }));
     taken.prepend(sampleTile(sample));
     toast(
       sample.usable ? t("box.added", { char }) : t("box.doubted", { char, why: t(`doubt.${sample.doubt}`) }),
     );
-    stage.appendChild(frame.cloneNode()).classList.add("used");
+  }
+
+  /** Frees the box and the field at once, for the next character, and sends this one in its turn. */
+  function add() {
+    const [char, ...more] = inked(input.value);
+    const { box } = selection;
+    if (!box) return toast(t("box.needBox"), "bad");
+    if (!char || more.length) return toast(t("box.needOne"), "bad");
+    const used = stage.appendChild(frame.cloneNode());
+    used.classList.add("used");
     frame.hidden = true;
     selection.box = null;
     input.value = "";
+    sending = sending
+      .then(() => send(char, box))
+      .catch((error) => {
+        used.remove();
+        toast(t("refused", { char, why: explain(error) }), "bad");
+      });
   }
 
   const modes = [

@@ -26,7 +26,7 @@ export function sampleCard(sample) {
       "div.actions",
       !usable && button(t("sample.confirm"), () => change({ confirmed: true })),
       usable && !chosen && button(t("sample.choose"), () => change({ chosen: true })),
-      button(t("sample.rewrite"), () => writeNow([char], () => [sample])),
+      button(t("sample.rewrite"), () => writeNow([char], { earlierOf: () => [sample] })),
       button(t("sample.remove"), remove, "quiet"),
     ),
   );

@@ -3,13 +3,13 @@
 import { fill, h } from "../core/dom.js";
 import { doubtfulSamples } from "../core/hand.js";
 import { activeJob, fontJob } from "../core/jobs.js";
-import { explain, languageTag, t } from "../core/language.js";
-import { unsent } from "../core/outbox.js";
+import { labelOf } from "../core/keyring.js";
+import { languageTag, t } from "../core/language.js";
 import { region, state, watch } from "../core/state.js";
-import { keepsNothing } from "../core/storage.js";
 import { button } from "./controls.js";
 import { icon } from "./icons.js";
 import { showPrivateLink } from "./private-link.js";
+import { troubleText } from "./trouble.js";
 
 function finishedSteps() {
   const { hand } = state;
@@ -41,13 +41,6 @@ function stepList(signal, steps, current) {
   );
 }
 
-function bannerText() {
-  if (!state.online)
-    return t("offline") + (unsent().length ? t("offline.unsent", { n: unsent().length }) : "");
-  if (state.refused) return t("refused", { char: state.refused.char, why: explain(state.refused.error) });
-  return keepsNothing() && state.entry ? t("keepsNothing") : "";
-}
-
 export function showShell(signal, steps, current, onSwitchLanguage) {
   const elsewhere = region(
     "span",
@@ -71,15 +64,15 @@ export function showShell(signal, steps, current, onSwitchLanguage) {
   fill(document.querySelector(".tools"), elsewhere, language);
   fill(
     document.getElementById("banner"),
-    region("p", signal, bannerText, (text) => text),
+    region("p", signal, troubleText, (text) => text),
   );
   fill(
     document.getElementById("colophon"),
     region(
       "p",
       signal,
-      () => state.hand?.name,
-      (name) => name && t("footer.hand", { name }),
+      () => state.hand && labelOf(state.hand),
+      (name) => name && t("hands.open", { name }),
     ),
     h("p", `handfont ${state.service.version} · ${t("footer.private")}`),
   );

@@ -5,11 +5,15 @@ import { samplesOf } from "../core/hand.js";
 import { note, setNote } from "../core/keyring.js";
 import { t } from "../core/language.js";
 import { post, unsent } from "../core/outbox.js";
+import { samplePicture } from "../core/pictures.js";
 import { region, state } from "../core/state.js";
 import { button, toggle } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { toast } from "./messages.js";
 import { Pad } from "./pad.js";
+import { troubleText } from "./trouble.js";
+
+const MOST_EARLIER = 3; // samples that fit under the pad; any others stay as they are
 
 let stylusOnly = false;
 
@@ -26,20 +30,26 @@ function kindOf(char) {
   return Object.keys(kinds).find((kind) => kinds[kind].test(char)) ?? "hanzi";
 }
 
-function savingText() {
-  if (!unsent().length) return t("pad.saved", { n: state.hand?.written.length });
-  return t(state.online && !state.refused ? "pad.saving" : "pad.held");
-}
+const savingText = () =>
+  unsent().length ? t("pad.saving") : t("pad.saved", { n: state.hand?.written.length });
 
 const allWritten = (char) => [...samplesOf(char), ...unsent().filter((item) => item.char === char)];
 
 /**
- * `onEnd()` follows the last of `characters`. Writing a character again replaces the samples
- * that `replaceable(char)` gives, unless the user chooses to keep them.
+ * `onEnd()` follows the last of `characters`. The samples that `earlierOf(char)` gives as a character comes up are
+ * shown under the pad. The new one replaces those and no others, unless the user keeps them, as `keeps` does by default.
+ * With `onlyMissing`, a character that another device has written meanwhile is passed over.
  */
-export function writer(signal, characters, onEnd, replaceable = allWritten) {
+export function writer(
+  signal,
+  characters,
+  onEnd,
+  { earlierOf = allWritten, keeps = false, onlyMissing = false } = {},
+) {
+  const met = new Set();
   let at = 0;
-  let keepEarlier = false;
+  let shown = [];
+  let keepEarlier = keeps;
   const prompt = h("div.prompt", { "aria-live": "polite" });
   const earlier = h("div.earlier");
   const next = button("", save, "primary");
@@ -62,28 +72,41 @@ export function writer(signal, characters, onEnd, replaceable = allWritten) {
     else if (note("draft")?.char === char) setNote("draft", null);
   }
 
+  function keep(on) {
+    keepEarlier = on;
+    const replaces = shown.length > 0 && !on;
+    next.textContent = t(replaces ? "pad.replace" : at + 1 < characters.length ? "pad.next" : "pad.save");
+  }
+
   function turnTo(index) {
     if (index >= characters.length) return onEnd();
-    at = Math.max(0, index);
-    const char = characters[at];
-    const replaces = replaceable(char).length > 0;
-    keepEarlier = false;
+    const char = characters[index];
+    if (onlyMissing && index > at && !met.has(char) && state.hand.written.includes(char))
+      return turnTo(index + 1);
+    at = index;
+    met.add(char);
+    shown = earlierOf(char).slice(0, MOST_EARLIER);
     fill(prompt, hanzi("span.square", char), h("p", t(`pad.kind.${kindOf(char)}`)));
-    fill(earlier, replaces && toggle(t("pad.keepEarlier"), false, (on) => (keepEarlier = on)));
-    next.textContent = t(replaces ? "pad.replace" : at + 1 < characters.length ? "pad.next" : "pad.save");
+    const pictures = shown.filter((sample) => sample.source).map(samplePicture);
+    fill(earlier, shown.length > 0 && [pictures, toggle(t("pad.keepEarlier"), keeps, keep)]);
+    keep(keeps);
     back.disabled = at === 0;
     pad.set(note("draft")?.char === char ? note("draft").strokes : []);
   }
 
   function save() {
     if (!pad.strokes.length) return toast(t("pad.empty"));
-    const char = characters[at];
-    post(char, pad.strokes, keepEarlier ? [] : replaceable(char).map(({ id }) => id));
+    post(characters[at], pad.strokes, keepEarlier ? [] : shown.map(({ id }) => id));
     pad.set([]);
     turnTo(at + 1);
   }
 
-  const saved = region("p.saved", signal, savingText, (text) => text);
+  const saved = region(
+    "p.saved",
+    signal,
+    () => [troubleText(), savingText()],
+    ([trouble, saving]) => (trouble ? h("span.trouble", { role: "status" }, trouble) : saving),
+  );
   const element = h(
     "div.writer",
     h("div.writer-head", prompt, characters.length > 1 && h("div.turns", back, skip)),
@@ -109,6 +132,6 @@ export function writer(signal, characters, onEnd, replaceable = allWritten) {
   return element;
 }
 
-export function writeNow(characters, replaceable) {
-  openDialog(t("pad.title"), ({ close, signal }) => writer(signal, characters, close, replaceable));
+export function writeNow(characters, options) {
+  openDialog(t("pad.title"), ({ close, signal }) => writer(signal, characters, close, options));
 }

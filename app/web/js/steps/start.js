@@ -9,6 +9,7 @@ import { duration, t } from "../core/language.js";
 import { state } from "../core/state.js";
 import { keep, load } from "../core/storage.js";
 import { button, field, form, submit, textInput } from "../parts/controls.js";
+import { handList, stepToResume } from "../parts/hands.js";
 import { sheetHanziCount } from "../parts/tally.js";
 
 function begin() {
@@ -63,13 +64,8 @@ function begin() {
 }
 
 function earlierHands() {
-  const resume = async (entry) => {
-    await reopenHand(entry);
-    const { hand } = state;
-    location.hash = `#/${fontJob() ? "try" : hand?.jobs.length ? "build" : hand?.needed === 0 ? "review" : "write"}`;
-  };
-  const buttons = entries().map((entry) => button(entry.name, () => resume(entry), "plain", "pen"));
-  return buttons.length > 0 && h("div.resume", h("h2.label", t("start.resume")), h("div.actions", buttons));
+  const resume = () => (location.hash = `#/${stepToResume()}`);
+  return entries().length > 0 && h("div.resume", h("h2.label", t("start.resume")), handList(resume));
 }
 
 export function startStep() {

@@ -1,8 +1,9 @@
 // Step 7: download and install the font; export or erase everything.
 
 import { askHand, jobFile } from "../core/api.js";
-import { fill, h, hanzi, isHanzi, saveFile } from "../core/dom.js";
+import { fileName, fill, h, hanzi, isHanzi, saveFile } from "../core/dom.js";
 import { eraseHand } from "../core/hand.js";
+import { entries, labelOf } from "../core/keyring.js";
 import { t } from "../core/language.js";
 import { flush } from "../core/outbox.js";
 import { state } from "../core/state.js";
@@ -21,9 +22,6 @@ function visitorsSystem() {
   const signs = { android: /Android|Harmony/, mac: /Macintosh/, linux: /Linux|X11/ };
   return Object.keys(signs).find((system) => signs[system].test(agent)) ?? "windows";
 }
-
-const fileName = (name, suffix) =>
-  `${name.replace(/[\\/:*?"<>|]/g, "_").replace(/^[. ]+|[. ]+$/g, "") || "handfont"}.${suffix}`;
 
 function installing(font) {
   const steps = h("ol.tips");
@@ -80,13 +78,15 @@ function yourData() {
     await flush();
     saveFile(await askHand("GET", "/export.zip", { file: true }), fileName(state.hand.name, "zip"));
   }
+  const name = labelOf(state.hand);
+  const erasing = t(entries().length > 1 ? "data.eraseThis" : "data.erase");
   async function erase() {
     await eraseHand();
     location.hash = "#/start";
-    toast(t("data.erased"));
+    const n = entries().length;
+    toast(n ? t("data.erasedOne", { name, n }) : t("data.erased"));
   }
-  const askToErase = () =>
-    confirmFirst(t("data.erase"), t("data.eraseSure", state.hand), t("data.eraseNow"), erase);
+  const askToErase = () => confirmFirst(erasing, t("data.eraseSure", { name }), t("data.eraseNow"), erase);
   const fact = (topic, control, more) =>
     h("section", h("h2", t(`data.${topic}`)), h("p", t(`data.${topic}.text`), more), control);
   return h(
@@ -97,7 +97,7 @@ function yourData() {
       retention_days && t("retention", { n: retention_days }),
     ),
     fact("copy", button(t("data.export"), exportAll, "plain", "download")),
-    fact("leave", button(t("data.erase"), askToErase, "danger")),
+    fact("leave", button(erasing, askToErase, "danger")),
   );
 }
 

@@ -63,7 +63,6 @@ export default {
   "pad.empty": ["Write the character in the box first.", "请先在格子里写字。"],
   "pad.saved": ["{n} saved so far.", "已保存 {n} 个字。"],
   "pad.saving": ["Saving…", "正在保存…"],
-  "pad.held": ["Kept on this device until the server has it.", "已暂存在本机，稍后自动上传。"],
 
   "tally.of": [" of {n} characters", " / {n} 字"],
   "tally.label": ["Characters written", "已写的字数"],

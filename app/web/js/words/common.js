@@ -10,7 +10,6 @@ export default {
   "step.try": ["Try", "试用"],
   "step.take": ["Take", "下载"],
   otherLanguage: ["中文", "English"],
-  "footer.hand": ["Now open: {name}", "当前字体：{name}"],
   "footer.private": [
     "Your writing goes to this server and nowhere else.",
     "你的字迹只发给这台服务器，不去别处。",
@@ -50,6 +49,14 @@ export default {
     "This browser is not keeping anything. Save your private link (“Other device”) before you close the tab.",
     "这个浏览器无法保存记录。关闭页面前，请点“换设备”保存私人链接。",
   ],
+  "hands.open": ["Now open: {name}", "当前字体：{name}"],
+  "hands.change": ["Change", "换一个"],
+  "hands.facts": ["{n} {n|character|characters}, begun {date}", "已写 {n} 个字，建于 {date}"],
+  "hands.which": ["Which handwriting?", "要打开哪一份字迹？"],
+  "hands.whichText": [
+    "None is open in this tab. Pick one, or start another.",
+    "这个标签页还没有打开字迹。请选一份，或者新建。",
+  ],
   "noHand.title": ["Name your font first", "先给字体起个名字"],
   "noHand.text": [
     "If you began on another device, open your private link from there.",
@@ -62,12 +69,20 @@ export default {
     "它可能已被删除，也可能是服务器换了数据目录。如果导出过备份，重新开始后上传即可。",
   ],
   "gone.forget": ["Forget it on this device", "从本机移除记录"],
+  "gone.unsent": [
+    "{n} {n|character|characters} written here never reached it, and would be lost.",
+    "本机还有 {n} 个字没传上去，移除后就没有了。",
+  ],
 
+  "link.unsaved": ["This browser has your only key.", "字迹只有这个浏览器能打开。"],
+  "link.save": ["Save your link", "保存私人链接"],
+  "link.file": ["Save as a file", "存成文件"],
+  "link.share": ["Send it to myself", "发给自己"],
   "link.open": ["Other device", "换设备"],
   "link.title": ["Your private link", "我的私人链接"],
   "link.text": [
-    "It opens your handwriting and your fonts on any device. There is no account, so keep it somewhere safe.",
-    "在任何设备上打开它，都能找回你的字迹和字体。这里没有账号，请把链接收好。",
+    "It opens your handwriting and your fonts on any device. There is no account, and a browser may forget (Safari does after a week), so put it in your notes or a message to yourself.",
+    "在任何设备上打开它，都能找回你的字迹和字体。这里没有账号，浏览器的记录也可能被清掉（Safari 一周不用就会清），请把链接存进备忘录，或发给自己。",
   ],
   "link.local": [
     "For now only this computer can reach the server. To let your phone in, start it with ",

@@ -47,8 +47,8 @@ export default {
 
   "data.return": ["Come back to it", "以后再来"],
   "data.return.text": [
-    "This browser remembers your handwriting. Anywhere else, you need your private link.",
-    "这个浏览器会记住你的字迹。换了设备，就要靠私人链接。",
+    "Your private link opens this handwriting anywhere. Keep it: a browser may forget, and Safari does after a week.",
+    "私人链接在哪里都能打开这份字迹，请收好：浏览器的记录可能被清掉，Safari 一周不用就会清。",
   ],
   "data.copy": ["Keep a copy", "留一份备份"],
   "data.copy.text": [
@@ -68,4 +68,9 @@ export default {
   ],
   "data.eraseNow": ["Delete for good", "永久删除"],
   "data.erased": ["Everything has been deleted.", "已全部删除。"],
+  "data.eraseThis": ["Delete this handwriting", "删除这份字迹"],
+  "data.erasedOne": [
+    "“{name}” has been deleted. {n} other {n|hand|hands} in this browser {n|is|are} still there.",
+    "“{name}”已删除。这个浏览器里还有另外 {n} 份字迹。",
+  ],
 };
