@@ -28,6 +28,10 @@ MESSAGES = {
         "shows only part of a sheet; photograph it flat and whole, "
         "with the black strips at its top and bottom uncovered"
     ),
+    "streaked": (
+        "has streaks or smears in the black strips at its top and bottom; "
+        "box its characters by hand in the web page, or print it again with a clean printer"
+    ),
     "newer_sheet": "was printed by a newer handfont; upgrade handfont to read it",
     "blank_sheet": "is a blank sheet; write in its boxes with a dark pen and send it again",
     "blank_picture": "shows no writing; write the character with a dark pen and send it again",

@@ -8,6 +8,7 @@ import pytest
 
 from foundry.intake.reading import read_file
 from foundry.intake.sheets import geometry
+from foundry.intake.sheets.diagnosis import why_no_sheet
 from foundry.intake.sheets.warp import Warp
 from foundry.reference import bundled
 from tests.intake.paper import filled, ink, misread, photographed, same_ink, saved
@@ -45,10 +46,19 @@ def folded(page):
     return (cv2.remap(page, x + 30 * ridge, y + 35 * ridge, 1, borderValue=255) * crease).astype(np.uint8)
 
 
+def creased(page):
+    x, y = np.meshgrid(*(np.arange(side, dtype="f") for side in page.shape[::-1]))
+    lines = (x - 0.545 * page.shape[1] - 0.03 * y, y - 0.5 * len(page) - 0.02 * x - 6 * np.sin(x / 200))
+    return (page * np.prod([1 - 0.35 * np.exp(-((line / 2.5) ** 2)) for line in lines], axis=0)).astype(
+        np.uint8
+    )
+
+
 CONDITIONS = {
     "shadow": lambda page: photographed(page, shadow=0.55, seed=1),
     "curled, with a thumb": lambda page: photographed(thumb(page), curl=0.04, seed=2),
     "folded": lambda page: photographed(folded(page), seed=3),
+    "folded through the boxes, askew": lambda page: photographed(creased(page), seed=6),
     "mirrored and turned": lambda page: np.rot90(photographed(page, seed=4)[:, ::-1]),
     "chat app": lambda page: cv2.resize(
         photographed(page, seed=5), (1280, 1707), interpolation=cv2.INTER_AREA
@@ -67,18 +77,49 @@ def test_black_guides_stay_out_of_large_writing_in_a_two_tone_scan():
     assert misread(read_file("scan.png", saved(two_tone, "PNG")), FULL, size=1.25) == ""
 
 
+def test_a_scanner_apps_contrast_does_not_make_the_pen_bold(photo):
+    flat = photo / cv2.GaussianBlur(cv2.dilate(photo, np.ones((25, 25))), (0, 0), 15).clip(1)
+    plain, enhanced = (
+        sum((sample.ink >= 128).sum() for sample in read(picture)[0].samples)
+        for picture in (photo, np.uint8(255 * ((flat - 0.5) / 0.4).clip(0, 1)))
+    )
+    assert enhanced == pytest.approx(plain, rel=0.1)  # this harsh a curve adds 22% to the ink
+
+
+def streaked(scan, offset, width=0.6):
+    """The print with a white band every 6.3 mm. The writing, which lies in one row, is kept."""
+    millimetres = np.arange(len(scan)) / 8
+    bands = ((millimetres + offset) % 6.3 < width) & ((millimetres < 45) | (millimetres > 90))
+    return np.where(bands[:, None], 255, scan)
+
+
+@pytest.mark.parametrize("offset", [0, 1.7, 3.1, 4.9])
+def test_a_sheet_from_a_clogged_printer(scan, few, offset):
+    assert misread(read(photographed(streaked(scan, offset))), few) == ""
+
+
+def test_streaks_past_reading_are_not_called_blur(scan):
+    assert read(photographed(streaked(scan, 1, width=1.6)))[0].problem.code == "streaked"
+
+
+def test_the_table_beside_another_paper_is_not_taken_for_strips():
+    picture = np.full((2000, 1500), 200, np.uint8)
+    picture[400:1350, :70] = picture[400:1350, -70:] = 60
+    assert why_no_sheet(cv2.GaussianBlur(picture, (0, 0), 3)) == "not_a_sheet"
+
+
 def test_pencil_on_dark_print(few):
     assert misread(read(photographed(filled(few, pen=150, toner=6))), few) == ""
 
 
 def test_two_sheets_in_one_picture(few, scan):
-    other = filled(FULL + "山水", "letter", page=1)
+    other = filled(FULL + "泓渊", "letter", page=1)
     both = np.hstack(
         [cv2.copyMakeBorder(other, 0, len(scan) - len(other), 0, 0, 0, value=90)[::-1, ::-1], scan]
     )
     readings = read(both)
     assert [reading.page for reading in readings] == [1, 2]
-    assert misread(readings, few + "山水") == ""
+    assert misread(readings, few + "泓渊") == ""
 
 
 def test_the_edge_of_another_sheet_is_no_problem(few, scan):

@@ -5,6 +5,7 @@ import io
 import json
 import shutil
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -13,6 +14,7 @@ from PIL.PngImagePlugin import PngInfo
 from app.commands import extract
 from foundry.core.errors import InputError
 from foundry.core.sample import Sample
+from foundry.intake.hairs import without_hairs
 from foundry.intake.inputs import by_character, read_paths, usable_samples
 from foundry.intake.outputs import write_samples
 from foundry.intake.pen import draw_strokes
@@ -109,6 +111,26 @@ def test_pen_strokes_give_the_ink_of_a_pen():
     drawn = draw_strokes("永", [line.tolist() for line in strokes("永")])
     assert drawn.source == "pen"
     assert same_ink(drawn.ink, ink("永"))
+
+
+def test_a_clean_picture_keeps_its_weight_and_edge(few):
+    for char in few:
+        read, written = (
+            read_character(char, saved(255 - ink(char)[16:-16, 16:-16], "PNG")).ink >= 128,
+            ink(char) >= 128,
+        )
+        assert (read ^ written).sum() < 0.02 * written.sum()
+
+
+def test_hairs_come_off_a_letter_but_not_a_commas_tail():
+    letter = ink("O")
+    hairy = cv2.ellipse(letter.copy(), (128, 128), (14, 28), 0, 0, 360, 255, 2)
+    assert not same_ink(hairy, letter)
+    assert same_ink(without_hairs(hairy), letter)
+    comma = cv2.line(
+        cv2.circle(np.zeros_like(letter), (128, 128), 8, 255, -1), (133, 130), (122, 155), 255, 2
+    )
+    assert all(without_hairs(own) is own for own in (letter, comma))
 
 
 def test_pressure_sets_the_width_and_a_tap_is_a_dot():

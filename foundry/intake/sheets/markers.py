@@ -24,13 +24,15 @@ class Marker:
     corners: Points
 
 
-def find_markers(grey: NDArray[np.uint8], side: int) -> list[Marker]:
-    """Searches a copy whose longer side is at most about `side` pixels."""
+def find_markers(grey: NDArray[np.uint8], side: int, streak: int = 0) -> list[Marker]:
+    """Searches a copy of at most about `side` pixels, without white lines narrower than `streak` of them."""
     factor = max(1.0, max(grey.shape) / side)
     factor = float(round(factor)) if factor > 1.7 else factor  # whole factors shrink much faster
     if min(grey.shape) < 32 * factor:
         return []
     small = cv2.resize(grey, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)
+    if streak:
+        small = cv2.morphologyEx(small, cv2.MORPH_OPEN, np.ones((streak, streak), np.uint8))
     quads, ids, _ = _detector(max(small.shape)).detectMarkers(small)
     markers = []
     for quad, found in zip(quads[:MAX_MARKERS], [] if ids is None else ids.ravel(), strict=False):

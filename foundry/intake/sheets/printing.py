@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foundry.core.sample import BOX
-from foundry.intake.ink import MIN_DARKNESS, Grey, close, darkness
+from foundry.intake.ink import Grey, close, darkness
 from foundry.intake.sheets import geometry
+from foundry.intake.sheets.creases import crease_shade
 from foundry.intake.sheets.geometry import GRID, Rect
 from foundry.intake.sheets.register import Sheet
 
@@ -18,12 +19,11 @@ COARSE = 4  # times fewer pixels for the lighting
 WIDEST_STROKE_MM = 4.5  # a dark band narrower than this is ink, and a wider one a shadow...
 WIDEST_BLOT_MM = 17.0  # ...unless it is narrower than this and darker than DEEPEST_SHADOW
 DEEPEST_SHADOW = 0.35
-CREASE_MM = 45  # a pale line this long, along or across the sheet, is a fold or a scanner's streak
 GUIDE_BAND = 7  # pixels on each side of a box's outline in which its dots may show
 GUIDE_RUN = 11  # pixels; in that band, only what runs on for this long is ink
 PRINT_MARGIN_MM = 0.4  # around a label or an anchor, for blur and misplacement
-# A two-tone scan fattens print and pen alike, and toner fattens the print alone: the scan's share.
-THRESHOLD_SHARE = 0.45
+# Raised contrast fattens print and pen alike, and toner fattens the print alone: the contrast's share.
+CONTRAST_SHARE = 0.75
 
 
 @cache
@@ -39,19 +39,19 @@ def handwriting(grey: Grey, sheet: Sheet) -> Grey:
     """The darkness of AREA, at SCALE."""
     flat = sheet.warp.flatten(grey, AREA, SCALE, smooth=True)
     dark = darkness(flat, _paper(flat))
+    _erase_creases(dark)
     dots = [
         window(Rect(x, y, x, y).grown(geometry.ANCHOR_DOT / 2 + PRINT_MARGIN_MM))
         for x, y in geometry.anchors()
     ]
-    fattening = _fattening(dark, dots) if _is_two_tone(grey) else 0.0
+    fattening = _fattening(dark, dots) if _is_clipped(flat, dark) else 0.0
     for dot in dots:
         dark[dot] = 0
     for index, char in enumerate(sheet.code.characters):
         dark[window(geometry.label(index, char).grown(PRINT_MARGIN_MM))] = 0
-    _erase_creases(dark)
     _erase_guides(dark, len(sheet.code.characters))
     if fattening > 0:
-        share = min(1.0, THRESHOLD_SHARE * fattening)
+        share = min(1.0, CONTRAST_SHARE * fattening)
         soft = cv2.GaussianBlur(dark, (0, 0), 1.0)
         thin = cv2.erode(soft, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
         dark = np.asarray(cv2.addWeighted(soft, 1 - share, thin, share, 0))
@@ -74,9 +74,11 @@ def _paper(flat: Grey) -> Grey:
     return np.asarray(cv2.resize(paper, None, fx=COARSE, fy=COARSE))[:height, :width]
 
 
-def _is_two_tone(grey: Grey) -> bool:
-    counts = np.bincount(grey[::5, ::5].ravel(), minlength=256)
-    return bool(counts[64:192].sum() < 0.05 * counts[:64].sum())
+def _is_clipped(flat: Grey, dark: Grey) -> bool:
+    """Whether the paper is pure white and the pen black, as in a two-tone scan or from a scanner app."""
+    peaks = [dark[window(geometry.box(index).grown(-1))].max() for index in range(geometry.CELLS)]
+    pens = [peak for peak in peaks if peak > 127]
+    return bool(np.mean(flat[::5, ::5] >= 250) > 0.5 and pens and np.median(pens) >= 245)
 
 
 def _fattening(dark: Grey, dots: list[tuple[slice, slice]]) -> float:
@@ -86,16 +88,10 @@ def _fattening(dark: Grey, dots: list[tuple[slice, slice]]) -> float:
 
 
 def _erase_creases(dark: Grey) -> None:
-    step = round(SCALE)
-    for across in (True, False):
-        small = cv2.resize(dark[:, :: step // 3] if across else dark[:: step // 3].T, None, fx=1 / 3, fy=1)
-        lines = cv2.morphologyEx(small, cv2.MORPH_OPEN, np.ones((1, CREASE_MM), np.uint8))
-        lines[lines > 140] = 0  # as dark as a pen: someone struck the row out
-        rows = np.flatnonzero(lines.max(axis=1) > MIN_DARKNESS / 3)
-        if len(rows):
-            view = dark if across else dark.T
-            shade = cv2.resize(lines[rows], (view.shape[1], len(rows))).astype(np.float32)
-            view[rows] = _without(view[rows], shade)
+    for view in (dark, dark.T):
+        if (shade := crease_shade(view, SCALE)) is not None:
+            rows = np.flatnonzero(shade.max(axis=1))
+            view[rows] = _without(view[rows], shade[rows].astype(np.float32))
 
 
 def _erase_guides(dark: Grey, boxes: int) -> None:

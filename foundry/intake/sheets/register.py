@@ -7,20 +7,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foundry.intake.problems import Refusal
-from foundry.intake.sheets import geometry
-from foundry.intake.sheets.code import PageCode, decode
-from foundry.intake.sheets.geometry import GRID, MARKER_SIDE, MARKERS_A_STRIP, Points, Rect
+from foundry.intake.sheets import diagnosis, geometry
+from foundry.intake.sheets.code import PageCode
+from foundry.intake.sheets.geometry import GRID, MARKER_SIDE, MARKERS_A_STRIP, Points
 from foundry.intake.sheets.markers import Marker, corners_of, find_markers, group_by_sheet
+from foundry.intake.sheets.strips import read_code
 from foundry.intake.sheets.warp import Warp
 
-SEARCH_SIDES = (2000, 4000, 900)  # pixels at which markers are sought: as usual, far away, out of focus
+# The pixels at which markers are sought, and the widest white streak to close: as usual, far away, out of
+# focus, and from a clogged printer.
+SEARCHES = ((2000, 0), (4000, 0), (900, 0), (2000, 5), (2000, 7))
 MIN_SHEET_SIDE = 600  # pixels; a smaller picture cannot show a sheet's markers
 MIN_RESOLUTION = 3.2  # pixels a millimetre; below it a fine pen's strokes run together
-SCALE = 5.0  # pixels a millimetre at which the code and the anchors are read
+SCALE = 5.0  # pixels a millimetre at which the anchors are read
 SEARCHES_MM = (3.0, 3.0, 2.5, 1.5)  # around each anchor, in turn; wider would reach the prompts
 MAX_SURPRISE_MM = 1.5  # an anchor further than this from where its neighbours put it is a dot of ink
 MIN_ANCHORS = 0.5  # the share that must be found
-SOFT_EDGE_MM = 0.28  # markers more blurred than this explain a code that cannot be read
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,9 @@ def find_sheets(grey: NDArray[np.uint8], thorough: bool = True) -> list[Sheet | 
         return []
     best: list[Sheet | Refusal] = []
     most = -1
-    for side in dict.fromkeys(min(side, max(grey.shape)) for side in SEARCH_SIDES):
+    for side, streak in dict.fromkeys((min(side, max(grey.shape)), streak) for side, streak in SEARCHES):
         sheets, failures = [], []
-        for markers in group_by_sheet(find_markers(grey, side)):
+        for markers in group_by_sheet(find_markers(grey, side, streak)):
             try:
                 sheets.append(_register(grey, markers))
             except Refusal as refusal:
@@ -65,14 +67,15 @@ def _register(grey: NDArray[np.uint8], markers: list[Marker]) -> Sheet:
     if resolution < MIN_RESOLUTION:
         raise Refusal("too_small")
     blurs = [_blur(grey, marker) for marker in markers]
-    cause = "too_blurred" if np.quantile(blurs, 0.8) > SOFT_EDGE_MM else "partial_sheet"
+    cause = "too_blurred" if np.quantile(blurs, 0.8) > diagnosis.SOFT_EDGE_MM else "partial_sheet"
     if len({marker.number // MARKERS_A_STRIP for marker in markers}) < 2:
         raise Refusal(cause)
     try:
         warp = Warp.through(on_sheet, in_picture)
-        code = _read_code(grey, warp)
+        code = read_code(grey, warp)
         if code is None:
-            raise Refusal(cause)
+            whole = cause == "partial_sheet" and len(markers) == 2 * MARKERS_A_STRIP
+            raise Refusal("streaked" if whole else cause)
         warp = _follow_anchors(grey, warp, on_sheet, in_picture)
     except np.linalg.LinAlgError as error:
         raise Refusal(cause) from error
@@ -83,34 +86,14 @@ def _register(grey: NDArray[np.uint8], markers: list[Marker]) -> Sheet:
 
 def _blur(grey: NDArray[np.uint8], marker: Marker) -> float:
     """The width (one sigma, in mm) of the marker's edges."""
-    scale, margin = 10, 2
+    scale, margin = diagnosis.SCALE, 2
     corners = geometry.marker_corners(marker.number)
     square = ((corners - corners[0] + margin) * scale).astype(np.float32)
     view = cv2.getPerspectiveTransform(marker.corners.astype(np.float32), square)
     side = round((MARKER_SIDE + 2 * margin) * scale)
-    flat = np.asarray(cv2.warpPerspective(grey, view, (side, side), borderMode=cv2.BORDER_REPLICATE), float)
-    low, high, slope = *np.percentile(flat, [5, 95]), np.percentile(np.hypot(*np.gradient(flat)), 95)
-    return float((high - low) / (np.sqrt(2 * np.pi) * max(slope, 1e-6)) / scale)
-
-
-def _read_code(grey: NDArray[np.uint8], warp: Warp) -> PageCode | None:
-    centres = geometry.module_centres().reshape(2, -1, 8, 2)
-    areas = [Rect(0, top, geometry.FRAME_WIDTH, top + MARKER_SIDE).grown(1) for top in geometry.STRIP_TOPS]
-    strips = [warp.flatten(grey, area, 2 * SCALE).astype(np.float32) for area in areas]
-    # A module's middle, less some of what its neighbours blur into it.
-    strips = [(cv2.blur(strip, (5, 5)) - 0.45 * cv2.blur(strip, (19, 19))) for strip in strips]
-    # Curl can carry the middle of a block a little off the line between its markers.
-    shifts = [(x, y) for y in (0, -0.3, 0.3, -0.6, 0.6) for x in (0, -0.25, 0.25, -0.5, 0.5)]
-    blocks = []
-    for strip, area, middles in zip(strips, areas, centres, strict=True):
-        places = ((middles + np.array(shifts)[:, None, None] - area[:2]) * 2 * SCALE).astype(int)
-        levels = strip[places[..., 1], places[..., 0]]
-        for block in np.split(levels, MARKERS_A_STRIP - 1, axis=1):
-            # The shift that hits the modules' middles gives the most contrast.
-            best = block[block.std(axis=(1, 2)).argmax()]
-            window = np.ones((5, 15), np.uint8)
-            blocks.append(best < (cv2.erode(best, window) + cv2.dilate(best, window)) / 2)
-    return decode(np.concatenate(blocks))
+    return diagnosis.edge_blur(
+        cv2.warpPerspective(grey, view, (side, side), borderMode=cv2.BORDER_REPLICATE), 95
+    )
 
 
 def _follow_anchors(grey: NDArray[np.uint8], warp: Warp, on_sheet: Points, in_picture: Points) -> Warp:
