@@ -15,7 +15,8 @@ BATCH = 500  # pictures in memory at a time
 
 def write_export(store: Store, hand_id: str, file: IO[bytes]) -> None:
     """`U+6C38.png` is the chosen sample, and `U+6C38 (2).png` the next. Each records its source and doubt."""
-    rows = sorted(samples.of_hand(store, hand_id), key=lambda row: (row.char, not row.usable, -row.rank))
+    rows = [row for row in samples.of_hand(store, hand_id) if not row.set_aside]
+    rows.sort(key=lambda row: (row.char, not row.usable, -row.rank))
     names = {
         row.id: file_name(char, copy)
         for char, group in groupby(rows, lambda row: row.char)
@@ -24,6 +25,6 @@ def write_export(store: Store, hand_id: str, file: IO[bytes]) -> None:
     with ZipFile(file, "w") as archive:
         for start in range(0, len(rows), BATCH):
             for row, png in samples.pictures(store, hand_id, [row.id for row in rows[start : start + BATCH]]):
-                if row.doubt and row.confirmed:
+                if row.confirmed or row.char != row.read_as:  # its note's doubt, score or label is outdated
                     png = to_png(from_png(row.char, png, cast(Source, row.source)))
                 archive.writestr(names[row.id], png)

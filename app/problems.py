@@ -28,6 +28,7 @@ STATUS = {
     "unknown_host": 403,
     "not_found": 404,
     "method_not_allowed": 405,
+    "upload_stalled": 408,
     "not_ready": 409,
     "too_few_samples": 409,
     "file_lost": 410,
@@ -40,8 +41,14 @@ STATUS = {
     "internal": 500,
     "unavailable": 503,
     "disk_full": 507,
+    "server_full": 507,
 }
-HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "10"}, 503: {"Retry-After": "2"}}
+HEADERS = {
+    408: {"Connection": "close"},
+    401: {"WWW-Authenticate": "Bearer"},
+    429: {"Retry-After": "10"},
+    503: {"Retry-After": "2"},
+}
 
 log = logging.getLogger(__name__)
 

@@ -1,6 +1,5 @@
 """What the routes share, and how they ask for it."""
 
-import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib.metadata import version
@@ -13,9 +12,11 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from app.access import Access
 from app.metrics import Metrics
 from app.polls import Polls
+from app.turns import Admissions, Turns
 from foundry.core.errors import HandfontError
 from store import hands
 from store.jobs import Watched
+from store.settings import MEGABYTE
 from store.store import Store
 from store.tables import Hand, Job
 from worker import decoding
@@ -24,7 +25,6 @@ from worker.readers import Readers
 
 VERSION = version("handfont")
 ID_PATTERN = r"^[0-9a-f]{32}$"
-MOST_WAITING = 200  # calls in line for a reader, before more are turned away
 
 T = TypeVar("T")
 
@@ -37,37 +37,35 @@ class Service:
     dispatcher: Dispatcher
     readers: Readers
     polls: Polls
-    _turns: CapacityLimiter = field(init=False)
+    admissions: Admissions = field(init=False)
+    _turns: Turns = field(init=False)
+    _threads: CapacityLimiter = field(init=False)
     _kept: dict[tuple[Any, ...], Any] = field(default_factory=dict)
-    _one_template: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def __post_init__(self) -> None:
-        self._turns = CapacityLimiter(self.store.settings.readers)
+        settings = self.store.settings
+        self.admissions = Admissions(settings.upload_megabytes * MEGABYTE)
+        self._turns, self._threads = Turns(settings.readers), CapacityLimiter(settings.readers + 1)
 
-    def require_short_line(self) -> None:
-        if self._turns.statistics().tasks_waiting >= MOST_WAITING:
-            raise HandfontError("busy", "Too many uploads are waiting to be read; try again in a moment.")
+    async def in_turn(self, owner: str, step: Callable[..., T], *arguments: Any) -> T:
+        """Runs a step that uses one reader. Owners, such as hands, take turns; waiting holds no thread."""
+        async with self._turns.take(owner):
+            return await to_thread.run_sync(step, *arguments, limiter=self._threads)
 
-    async def in_turn(self, step: Callable[..., T], *arguments: Any) -> T:
-        """Runs a step that uses one reader. Waiting for a turn holds no thread, so polling goes on."""
-        return await to_thread.run_sync(step, *arguments, limiter=self._turns)
-
-    async def in_reader(self, function: Callable[..., T], *arguments: Any) -> T:
-        self.require_short_line()
-        return await self.in_turn(self.readers.call, function, *arguments)
+    async def in_reader(self, owner: str, function: Callable[..., T], *arguments: Any) -> T:
+        return await self.in_turn(owner, self.readers.call, function, *arguments)
 
     async def made_once(self, function: Callable[..., T], *arguments: Any) -> T:
         key = function, *arguments
         if key not in self._kept:
-            self._kept[key] = await self.in_reader(function, *arguments)
+            self._kept[key] = await self.in_reader("everyone", function, *arguments)
         return self._kept[key]
 
-    async def template(self, characters: str, paper: str) -> bytes:
-        """Anyone may ask, so the standard sheets are made once, and other sheets take one reader at most."""
+    async def template(self, characters: str, paper: str, script: str) -> bytes:
+        """Anyone may ask, so the standard sheets are made once, and all others share one owner's turns."""
         if characters:
-            async with self._one_template:
-                return await self.in_reader(decoding.template_pdf, characters, paper)
-        return await self.made_once(decoding.template_pdf, None, paper)
+            return await self.in_reader("anyone", decoding.template_pdf, characters, paper, script)
+        return await self.made_once(decoding.template_pdf, None, paper, script)
 
 
 async def _service(request: Request) -> Service:

@@ -54,6 +54,10 @@ class Database:
         with self.read() as session:
             session.execute(select(1))
 
+    def close(self) -> None:
+        """When its last connection closes, SQLite moves its log into the database and deletes it."""
+        self.engine.dispose()
+
     def scrub(self) -> None:
         """Drop SQLite's log of earlier pages, which still holds deleted rows."""
         if self._sqlite:

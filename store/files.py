@@ -1,6 +1,6 @@
 """Files, in a folder or an S3 bucket. A file appears whole or not at all.
 
-hands/HAND/cache/NAME              the finished stages of that hand's builds
+hands/HAND/cache[-N]/NAME          the finished stages of that hand's builds
 hands/HAND/jobs/JOB/LEASE/NAME     the results of one attempt
 """
 
@@ -23,8 +23,8 @@ def hand_folder(hand_id: str) -> str:
     return f"hands/{hand_id}"
 
 
-def cache_folder(hand_id: str) -> str:
-    return f"{hand_folder(hand_id)}/cache"
+def cache_folder(hand_id: str, number: int) -> str:
+    return f"{hand_folder(hand_id)}/cache" + (f"-{number}" if number else "")
 
 
 def job_folder(hand_id: str, job_id: str) -> str:

@@ -8,12 +8,14 @@ from sqlalchemy.orm import Session
 
 from store import erasures
 from store.errors import NotFound, StoreError
-from store.files import hand_folder
+from store.files import cache_folder, hand_folder
 from store.settings import MEGABYTE
 from store.store import Store
 from store.tables import Hand, Job, Now, StoredSample
 
 DAY = 86_400
+RANKS_PER_TURN = 2**32  # what one upload, or one batch of them, may use
+KEPT_BATCHES = 50
 
 
 def hash_token(token: str) -> str:
@@ -21,11 +23,15 @@ def hash_token(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def create(store: Store, name: str) -> tuple[Hand, str]:
+def create(store: Store, name: str, script: str = "simplified") -> tuple[Hand, str]:
     """The new hand and its token, which cannot be had again."""
     token = secrets.token_urlsafe(32)
-    hand = Hand(name=name, token_hash=hash_token(token))
+    hand = Hand(name=name, script=script, token_hash=hash_token(token))
     with store.database.write() as session:
+        most = store.settings.most_hands
+        if most and (session.scalar(select(func.count(Hand.id))) or 0) >= most:
+            raise StoreError("server_full", "This server has no room for another hand; tell its operator.")
+        _require_total_room(store, session)
         session.add(hand)
     return hand, token
 
@@ -40,31 +46,76 @@ def find(store: Store, hand_id: str, token: str) -> Hand:
 
 def lock(session: Session, hand_id: str) -> Hand:
     """Every change to a hand starts here, so its changes happen one at a time and never after its erasure."""
-    hand = session.scalar(update(Hand).where(Hand.id == hand_id).values(changed_at=Now()).returning(Hand))
+    touch = update(Hand).where(Hand.id == hand_id).values(changed_at=Now(), revision=Hand.revision + 1)
+    hand = session.scalar(touch.returning(Hand))
     if hand is None:
         raise NotFound("hand")
     return hand
 
 
-def rename(store: Store, hand_id: str, name: str) -> Hand:
+def next_rank(hand: Hand) -> int:
+    hand.last_rank += 1
+    return hand.last_rank
+
+
+def take_turn(store: Store, hand_id: str, batch: str | None = None) -> int:
+    """The first of RANKS_PER_TURN ranks, above all that the user has done so far. A `batch` has one turn."""
     with store.database.write() as session:
         hand = lock(session, hand_id)
-        hand.name = name
+        if batch in hand.batches:
+            return hand.batches[batch]
+        first = next_rank(hand)
+        hand.last_rank += RANKS_PER_TURN
+        if batch:
+            hand.batches = dict([*hand.batches.items(), (batch, first)][-KEPT_BATCHES:])
+    return first
+
+
+def change(store: Store, hand_id: str, name: str | None, script: str | None) -> Hand:
+    with store.database.write() as session:
+        hand = lock(session, hand_id)
+        hand.name, hand.script = name or hand.name, script or hand.script
+        if name:  # it is newer than the name that any unfinished job would give
+            session.execute(update(Job).where(Job.hand_id == hand_id, Job.renames).values(renames=False))
     return hand
 
 
+def measure(session: Session, hand_id: str) -> int:
+    """Brings the hand's `size` up to date, and returns it."""
+    pictures, fonts = (
+        select(func.coalesce(func.sum(table.size), 0)).where(table.hand_id == hand_id).scalar_subquery()
+        for table in (StoredSample, Job)
+    )
+    measured = update(Hand).where(Hand.id == hand_id).values(size=pictures + fonts).returning(Hand.size)
+    return session.scalar(measured) or 0
+
+
 def require_room(store: Store, session: Session, hand_id: str) -> None:
-    """Raises if the hand, with what the session has added, is past its allowance."""
-    count, pictures = session.execute(
-        select(func.count(), func.sum(StoredSample.size)).where(StoredSample.hand_id == hand_id)
-    ).one()
-    fonts = session.scalar(select(func.sum(Job.size)).where(Job.hand_id == hand_id))
+    """Raises if the hand or the server, with what the session has added, is past its allowance."""
+    count = session.scalar(select(func.count()).where(StoredSample.hand_id == hand_id)) or 0
     most, megabytes = store.settings.hand_samples, store.settings.hand_megabytes
-    if count > most or (pictures or 0) + (fonts or 0) > megabytes * MEGABYTE:
+    if count > most or measure(session, hand_id) > megabytes * MEGABYTE:
         raise StoreError(
             "hand_full",
             f"A hand holds at most {most} samples and {megabytes:g} MB; remove samples or old fonts first.",
         )
+    _require_total_room(store, session)
+
+
+def _require_total_room(store: Store, session: Session) -> None:
+    most = store.settings.most_megabytes
+    if most and (session.scalar(select(func.sum(Hand.size + Hand.cache_size))) or 0) > most * MEGABYTE:
+        raise StoreError(
+            "server_full", "This server has stored all that it may; erase old fonts, or tell its operator."
+        )
+
+
+def abandon_cache(store: Store, session: Session, hand: Hand) -> str:
+    """Later jobs start afresh. Returns the folder to erase once the session has committed."""
+    folder = cache_folder(hand.id, hand.cache)
+    erasures.order(store, session, folder)
+    hand.cache, hand.cache_size = hand.cache + 1, 0
+    return folder
 
 
 def erase(store: Store, hand_id: str) -> None:

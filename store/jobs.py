@@ -1,7 +1,9 @@
 """Jobs as their owners see them: starting, watching and cancelling. Workers use `store.leases`."""
 
 import hashlib
+import heapq
 import json
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import median
@@ -14,18 +16,24 @@ from store import erasures, hands, samples
 from store.errors import StoreError
 from store.files import attempt_folder, job_folder
 from store.store import Store
-from store.tables import ACTIVE, Hand, Job, Now
+from store.tables import ACTIVE, Hand, Job, Now, Removal, StoredSample
 
 FIRST_GUESS_SECONDS = 120.0  # for a build, until one has been timed
+REBUILD_SHARE = 0.25  # of a first build's time, until a rebuild has been timed
+AFRESH = ("seed", "method", "charset", "script")  # options that no stage survives a change of
 TIMED_JOBS = 9  # how many recent builds say how long the next will take
 
 # Built once, because polls run them.
 _WITH_OWNER = select(Job, Hand.token_hash).join(Hand)
 _BY_IDS = _WITH_OWNER.where(Job.id.in_(bindparam("ids", expanding=True)))
-_UNFINISHED = select(Job.id, Job.state, Job.eta_seconds).where(Job.state.in_(ACTIVE)).order_by(Job.created_at)
+_UNFINISHED = (
+    select(Job.id, Job.state, Job.eta_seconds, Job.rebuild)
+    .where(Job.state.in_(ACTIVE))
+    .order_by(Job.created_at)
+)
 _RECENT_TIMES = (
     select(Job.finished_at - Job.started_at)
-    .where(Job.state == "succeeded")
+    .where(Job.state == "succeeded", Job.rebuild == bindparam("rebuild"), Job.attempts == 1)
     .order_by(Job.created_at.desc())
     .limit(TIMED_JOBS)
 )
@@ -42,6 +50,16 @@ class Watched:
 
 
 @dataclass(frozen=True)
+class CurrentFont:
+    """`changed` has the characters whose samples differ from the job's; `written`, those with a new one."""
+
+    job_id: str
+    out_of_date: bool
+    changed: list[str]
+    written: list[str]
+
+
+@dataclass(frozen=True)
 class Census:
     by_state: dict[str, int]
     longest_wait: float
@@ -49,26 +67,88 @@ class Census:
 
 
 def start(
-    store: Store, hand_id: str, options: dict[str, Any], release: str, check: Callable[[set[str]], None]
+    store: Store,
+    hand_id: str,
+    options: dict[str, Any],
+    release: str,
+    check: Callable[[set[str]], None],
+    rename: bool = False,
 ) -> Job:
     """Queues a build from the usable samples as they are now, or returns the job that is the same build.
 
     `check` gets the characters, and raises if they cannot make a font. Another `release` builds afresh.
+    With `rename`, the hand takes the font's name once there is a font.
     """
     with store.database.write() as session:
-        hands.lock(session, hand_id)
+        hand = hands.lock(session, hand_id)
         usable = [row for row in samples.current(session, hand_id) if row.usable]
         check({row.char for row in usable})
-        ids = [row.id for row in usable]
-        fingerprint = hashlib.sha256(json.dumps([release, options, ids], sort_keys=True).encode()).hexdigest()
-        same = select(Job).where(Job.hand_id == hand_id, Job.fingerprint == fingerprint)
-        if job := session.scalar(same.where(Job.state.in_([*ACTIVE, "succeeded"]))):
-            return job
-        _require_place(store, session, hand_id)
-        hands.require_room(store, session, hand_id)
-        job = Job(hand_id=hand_id, fingerprint=fingerprint, options=options, sample_ids=ids)
-        session.add(job)
+        ids, characters = [row.id for row in usable], "".join(row.char for row in usable)
+        build = json.dumps([release, options, ids, characters], sort_keys=True)
+        fingerprint = hashlib.sha256(build.encode()).hexdigest()
+        earlier = list(session.scalars(select(Job).where(Job.hand_id == hand_id)))
+        alive = [job for job in earlier if job.state in (*ACTIVE, "succeeded")]
+        job = next((job for job in alive if job.fingerprint == fingerprint), None)
+        if job is None:
+            _require_place(store, session, hand_id)
+            hands.require_room(store, session, hand_id)
+            job = Job(hand_id=hand_id, fingerprint=fingerprint, options=options, cache=hand.cache)
+            job.sample_ids, job.characters = ids, characters
+            job.rebuild = _is_rebuild(hand, alive, options)
+            session.add(job)
+            for row in usable:
+                row.built = True
+        for other in earlier:
+            other.renames = False
+        job.asked, job.renames = hands.next_rank(hand), rename
+        if rename and job.state == "succeeded":
+            hand.name = options["name"]
     return job
+
+
+def _is_rebuild(hand: Hand, jobs: Sequence[Job], options: dict[str, Any]) -> bool:
+    """Whether the last of `jobs` to be built leaves stages that serve these options."""
+    last = max(jobs, key=lambda job: job.created_at, default=None)
+    return bool(
+        last and last.cache == hand.cache and all(last.options.get(key) == options.get(key) for key in AFRESH)
+    )
+
+
+def last_asked(jobs: Sequence[Job]) -> Job | None:
+    return max(jobs, key=lambda job: (job.asked, job.created_at), default=None)
+
+
+def current_font(store: Store, jobs: Sequence[Job], rows: Sequence[StoredSample]) -> CurrentFont | None:
+    """Of a hand with these jobs and these samples, the latter in the order of `samples.current`."""
+    font = last_asked([job for job in jobs if job.state == "succeeded"])
+    with store.database.read() as session:
+        used = (
+            font and session.execute(select(Job.sample_ids, Job.characters).where(Job.id == font.id)).first()
+        )
+        if font is None or used is None:
+            return None
+        ids, characters = used
+        if characters is None:
+            gone = session.execute(select(Removal.id, Removal.char).where(Removal.hand_id == font.hand_id))
+            known = dict(gone.all()) | {row.id: row.read_as for row in rows}
+            characters = [known.get(sample_id, "") for sample_id in ids]
+    then, now = defaultdict(list), defaultdict(list)
+    for sample_id, char in zip(ids, characters, strict=True):
+        then[char].append(sample_id)
+    for row in rows:
+        if row.usable:
+            now[row.char].append(row.id)
+    changed = sorted(char for char in then.keys() | now.keys() if char and then.get(char) != now.get(char))
+    written = [char for char in changed if set(now.get(char, ())) - set(then.get(char, ()))]
+    return CurrentFont(font.id, then != now, changed, written)
+
+
+def next_build_seconds(store: Store, hand: Hand, jobs: Sequence[Job]) -> float:
+    """For a build with the current font's options."""
+    done = [job for job in jobs if job.state == "succeeded"]
+    font = last_asked(done)
+    with store.database.read() as session:
+        return usual_seconds(session, font is not None and _is_rebuild(hand, done, font.options))
 
 
 def _require_place(store: Store, session: Session, hand_id: str) -> None:
@@ -105,18 +185,24 @@ def _with_prospects(session: Session, rows: Sequence[Any]) -> list[Watched]:
 
 def _line(session: Session) -> dict[str, tuple[int, float]]:
     """Each queued job's position and time to go, taking the jobs that run now as the number of workers."""
-    unfinished, usual = session.execute(_UNFINISHED).all(), usual_seconds(session)
-    free_in = sorted(eta or 0.0 for _, state, eta in unfinished if state == "running") or [0.0]
-    queued = [job_id for job_id, state, _ in unfinished if state == "queued"]
-    return {
-        job_id: (ahead + 1, free_in[ahead % len(free_in)] + (ahead // len(free_in) + 1) * usual)
-        for ahead, job_id in enumerate(queued)
-    }
+    unfinished = session.execute(_UNFINISHED).all()
+    usual = {rebuild: usual_seconds(session, rebuild) for rebuild in {job.rebuild for job in unfinished}}
+    free_in = sorted(job.eta_seconds or 0.0 for job in unfinished if job.state == "running") or [0.0]
+    line: dict[str, tuple[int, float]] = {}
+    for job in unfinished:
+        if job.state == "queued":
+            ends_in = free_in[0] + usual[job.rebuild]
+            heapq.heapreplace(free_in, ends_in)
+            line[job.id] = len(line) + 1, ends_in
+    return line
 
 
-def usual_seconds(session: Session) -> float:
-    times = session.scalars(_RECENT_TIMES)
-    return median([seconds for seconds in times if seconds is not None] or [FIRST_GUESS_SECONDS])
+def usual_seconds(session: Session, rebuild: bool = False) -> float:
+    """First builds and rebuilds are timed apart. A resumed attempt did only part of the work, and is not."""
+    times = [took for took in session.scalars(_RECENT_TIMES, {"rebuild": rebuild}) if took is not None]
+    if times:
+        return median(times)
+    return REBUILD_SHARE * usual_seconds(session) if rebuild else FIRST_GUESS_SECONDS
 
 
 def census(store: Store) -> Census:
@@ -139,7 +225,9 @@ def cancel(store: Store, job_id: str) -> None:
 def erase(store: Store, job: Job) -> None:
     folder = job_folder(job.hand_id, job.id)
     with store.database.write() as session:
+        hands.lock(session, job.hand_id)
         session.execute(delete(Job).where(Job.id == job.id))
+        hands.measure(session, job.hand_id)
         erasures.order(store, session, folder)
     erasures.carry_out(store, folder)
 

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import and_, or_, select, update
+from sqlalchemy import Update, and_, or_, select, update
 
+from store import hands
 from store.jobs import usual_seconds
 from store.store import Store
-from store.tables import Hand, Job, Now, State, new_id
+from store.tables import Hand, Job, Now, new_id
 
 _EXPIRED = and_(Job.state == "running", Job.lease_ends_at < Now())
 
@@ -21,6 +22,8 @@ class Lease:
     crashes: int  # so far
     options: dict[str, Any]
     sample_ids: list[str]
+    characters: str | None
+    cache: int
     usual_seconds: float
 
 
@@ -28,17 +31,18 @@ def _claimable(store: Store) -> Any:
     return or_(Job.state == "queued", and_(_EXPIRED, Job.attempts < store.settings.attempts))
 
 
-def due(store: Store) -> list[str]:
-    """The jobs that wait for a worker, oldest first."""
+def due(store: Store) -> dict[str, str | None]:
+    """The jobs that wait for a worker, oldest first, each with the device that it asks for."""
+    waiting = select(Job.id, Job.options["device"].as_string()).where(_claimable(store))
     with store.database.read() as session:
-        return list(session.scalars(select(Job.id).where(_claimable(store)).order_by(Job.created_at)))
+        return dict(session.execute(waiting.order_by(Job.created_at)).all())
 
 
 def claim(store: Store, job_id: str) -> Lease | None:
     """None if the job is finished, gone or another worker's."""
     token = new_id()
     with store.database.write() as session:
-        usual = usual_seconds(session)
+        usual = usual_seconds(session, bool(session.scalar(select(Job.rebuild).where(Job.id == job_id))))
         row = session.execute(
             update(Job)
             .where(Job.id == job_id, _claimable(store))
@@ -50,11 +54,11 @@ def claim(store: Store, job_id: str) -> Lease | None:
                 started_at=Now(),
                 eta_seconds=usual,
             )
-            .returning(Job.hand_id, Job.attempts, Job.crashes, Job.options, Job.sample_ids)
+            .returning(
+                Job.hand_id, Job.attempts, Job.crashes, Job.options, Job.sample_ids, Job.characters, Job.cache
+            )
         ).first()
-    if row is None:
-        return None
-    return Lease(token, job_id, row.hand_id, row.attempts, row.crashes, row.options, row.sample_ids, usual)
+    return None if row is None else Lease(token, job_id, *row, usual)
 
 
 def renew(store: Store, lease: Lease, **news: Any) -> bool:
@@ -64,7 +68,16 @@ def renew(store: Store, lease: Lease, **news: Any) -> bool:
 
 def succeed(store: Store, lease: Lease, size: int, **news: Any) -> bool:
     ending = {"state": "succeeded", "progress": 1.0, "stage": None, "eta_seconds": None}
-    return _write(store, lease, size=size, finished_at=Now(), **news | ending)
+    with store.database.write() as session:
+        hand = session.get(Hand, lease.hand_id, with_for_update=True)  # before the job's row, as users lock
+        done = _held(lease).values(size=size, finished_at=Now(), **news | ending)
+        renames = session.scalar(done.returning(Job.renames))
+        if hand is None or renames is None:
+            return False
+        if renames:
+            hand.name = lease.options["name"]
+        hands.measure(session, hand.id)
+    return True
 
 
 def fail(store: Store, lease: Lease, code: str, message: str) -> bool:
@@ -97,16 +110,11 @@ def live(store: Store) -> set[str | None]:
         return set(session.scalars(select(Job.lease).where(Job.state == "running")))
 
 
-def standing(store: Store, lease: Lease) -> tuple[State | None, str | None]:
-    """The job's state and lease now. The state is None if the job was erased."""
-    with store.database.read() as session:
-        job = session.get(Job, lease.job_id)
-    return (job.state, job.lease) if job else (None, None)
-
-
-def hand_exists(store: Store, lease: Lease) -> bool:
-    with store.database.read() as session:
-        return session.get(Hand, lease.hand_id) is not None
+def note_cache_size(store: Store, lease: Lease, size: int) -> None:
+    with store.database.write() as session:
+        session.execute(
+            update(Hand).where(Hand.id == lease.hand_id, Hand.cache == lease.cache).values(cache_size=size)
+        )
 
 
 def _failure(code: str, message: str) -> dict[str, Any]:
@@ -114,7 +122,10 @@ def _failure(code: str, message: str) -> dict[str, Any]:
     return {"state": "failed", "lease": None, "eta_seconds": None, "finished_at": Now(), **error}
 
 
+def _held(lease: Lease) -> Update:
+    return update(Job).where(Job.id == lease.job_id, Job.lease == lease.token, Job.state == "running")
+
+
 def _write(store: Store, holder: Lease, /, **values: Any) -> bool:
-    held = update(Job).where(Job.id == holder.job_id, Job.lease == holder.token, Job.state == "running")
     with store.database.write() as session:
-        return session.scalar(held.values(**values).returning(Job.id)) is not None
+        return session.scalar(_held(holder).values(**values).returning(Job.id)) is not None

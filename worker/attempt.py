@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from foundry.core.errors import HandfontError
-from store import leases, samples
-from store.files import attempt_folder, cache_folder, hand_folder, is_disk_full, job_folder
+from store import leases, leftovers, samples
+from store.files import attempt_folder, cache_folder, is_disk_full
 from store.leases import Lease
 from store.store import OUTAGES, Store
 from worker.cache import CacheMirror
@@ -55,6 +55,9 @@ class Attempt:
     def __init__(self, store: Store, lease: Lease, stop: threading.Event, standby: Standby) -> None:
         self.store, self.lease, self.stop, self.standby = store, lease, stop, standby
         self.folder = attempt_folder(lease.hand_id, lease.job_id, lease.token)
+        self.scratch = scratch_root(store) / lease.token
+        self.stages = cache_folder(lease.hand_id, lease.cache)
+        self.cache = CacheMirror(store.files, self.stages, self.scratch / "cache")
         self.about = {"job": lease.job_id, "attempt": lease.attempt}
 
     def run(self) -> None:
@@ -70,14 +73,13 @@ class Attempt:
         self._persist(self._tidy)
 
     def _build(self) -> None:
-        scratch = scratch_root(self.store) / self.lease.token
+        scratch, cache = self.scratch, self.cache
         with ExitStack() as leaving:
             leaving.callback(shutil.rmtree, scratch, ignore_errors=True)
             scratch.mkdir(parents=True)
             child = self.standby.take()
             leaving.callback(child.kill)
             heartbeat = Heartbeat(self.store, self.lease, child)
-            cache = CacheMirror(self.store.files, self.lease.hand_id, scratch / "cache")
             heartbeat.start()
             leaving.callback(heartbeat.stop)
             try:
@@ -101,8 +103,9 @@ class Attempt:
         pictures = self._persist(
             lambda: samples.pictures(self.store, self.lease.hand_id, self.lease.sample_ids)
         )
+        labels = dict(zip(self.lease.sample_ids, self.lease.characters or "", strict=False))
         return {
-            "samples": [(row.char, png, row.source) for row, png in pictures],
+            "samples": [(labels.get(row.id, row.read_as), png, row.source) for row, png in pictures],
             "options": self.lease.options,
             "scratch": str(scratch),
             "lease_seconds": self.store.settings.lease_seconds,
@@ -164,7 +167,7 @@ class Attempt:
 
     def _drop_stages(self) -> None:
         with suppress(*OUTAGES):
-            self.store.files.erase(cache_folder(self.lease.hand_id))
+            self.store.files.erase(self.stages)
             self.store.files.erase(self.folder)
 
     def _fail(self, code: str, message: str) -> None:
@@ -175,20 +178,9 @@ class Attempt:
         log.info(f"job {outcome}" if held else "lease lost", extra=self.about)
 
     def _tidy(self) -> None:
-        """Leaves in storage only what the job's row now points to.
-
-        It goes by the row and not by this attempt's outcome: a commit can hold though its answer was lost.
-        """
-        files, lease = self.store.files, self.lease
-        if not leases.hand_exists(self.store, lease):
-            return files.erase(hand_folder(lease.hand_id))
-        state, winner = leases.standing(self.store, lease)
-        job = job_folder(lease.hand_id, lease.job_id)
-        if state == "succeeded":
-            for token in {name.partition("/")[0] for name in files.names(job)} - {winner}:
-                files.erase(f"{job}/{token}")
-        else:
-            files.erase(self.folder if state in ("queued", "running") else job)
+        """Goes by the rows, not by this attempt's outcome: a commit can hold though its answer was lost."""
+        leftovers.clear(self.store, self.lease.hand_id)
+        leases.note_cache_size(self.store, self.lease, self.cache.size)
 
     def _persist(self, step: Callable[[], T]) -> T:
         """Rides out an outage for as long as a lease lasts."""

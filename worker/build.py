@@ -48,6 +48,12 @@ def build(order: dict[str, Any], progress: Reporter) -> dict[str, bytes]:
     }
 
 
+def has_cuda() -> bool:
+    """An engine that has not loaded torch has no use for a GPU."""
+    torch = sys.modules.get("torch")
+    return torch is not None and bool(torch.cuda.is_available())
+
+
 def die_with_lease(parent: Parent, seconds: float) -> None:
     """The parent sends a word after each heartbeat."""
     while True:
@@ -58,6 +64,7 @@ def main() -> None:
     parent = Parent()
     with suppress(Exception):  # `build` meets the same error, and has a job to report it to
         load(sys.argv[1])
+    parent.send(("loaded", has_cuda()))
     while (order := parent.receive()) == "alive":
         pass
     tempfile.tempdir = os.environ["TMPDIR"] = os.environ["TEMP"] = order["scratch"]

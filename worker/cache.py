@@ -3,15 +3,19 @@
 from contextlib import suppress
 from pathlib import Path
 
-from store.files import Files, cache_folder
+from store.files import Files
 
 
 class CacheMirror:
     """`folder` is the pipeline's flat cache, in which a file is hidden by a leading dot until it is whole."""
 
-    def __init__(self, files: Files, hand_id: str, folder: Path) -> None:
-        self._files, self._remote, self.folder = files, cache_folder(hand_id), folder
+    def __init__(self, files: Files, remote: str, folder: Path) -> None:
+        self._files, self._remote, self.folder = files, remote, folder
         self._saved: dict[str, tuple[int, int]] = {}
+
+    @property
+    def size(self) -> int:
+        return sum(size for _, size in self._saved.values())
 
     def fetch(self) -> None:
         self.folder.mkdir(exist_ok=True)

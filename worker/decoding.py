@@ -5,19 +5,24 @@ The web process imports this module to name its functions, so the engine is impo
 
 import sys
 import traceback
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 from foundry.core.errors import HandfontError
-from store.samples import NewSample
+from store.additions import NewSample
 from worker.process import Parent
 
 if TYPE_CHECKING:
-    from foundry.core.sample import Sample
+    from foundry.core.sample import Doubt, Sample, Source
+    from foundry.intake.reading import Reading
 
 PAGES_AT_ONCE = 2  # of one PDF or ZIP; each takes a core and about 200 MB
 IDLE_SECONDS = 900  # then a reader ends, and gives its memory back
+MOST_COMPARED = 60  # of a character's samples, the latest, that a new photo of it is compared with
+
+Kind = Literal["sheet", "list", "picture"]
 
 
 @dataclass(frozen=True)
@@ -29,34 +34,84 @@ class Page:
     samples: tuple[NewSample, ...] = ()
     empty: str = ""
     problem: HandfontError | None = None
+    kind: Kind | None = None
 
 
-def _packed(sample: "Sample") -> NewSample:
+def _packed(sample: "Sample", photographed: bool = False) -> NewSample:
     """Only the ink is kept: nothing of the photo, and none of its EXIF data."""
     from foundry.intake.storage import to_png
 
-    return NewSample(sample.char, sample.source, sample.doubt, sample.digest, to_png(sample))
+    return NewSample(
+        sample.char,
+        sample.source,
+        sample.doubt,
+        sample.digest,
+        to_png(sample),
+        sample.others,
+        sample.score,
+        photographed,
+    )
 
 
 def read_pages(name: str, data: bytes) -> list[Page]:
     from foundry.intake.reading import read_files
 
     return [
-        Page(reading.name, reading.page, tuple(map(_packed, reading.samples)), reading.empty, reading.problem)
+        Page(
+            reading.name,
+            reading.page,
+            tuple(_packed(sample, not reading.finished) for sample in reading.samples),
+            reading.empty,
+            reading.problem,
+            _kind(reading),
+        )
         for reading in read_files([(name, data)], PAGES_AT_ONCE)
     ]
+
+
+def _kind(reading: "Reading") -> Kind | None:
+    if reading.page is not None:
+        return "list" if reading.own_list else "sheet"
+    return "picture" if reading.samples else None
+
+
+def find_twins(pages: Sequence[Sequence[NewSample]], stored: Sequence[NewSample]) -> dict[str, list[str]]:
+    """For each new digest, those of the same writing: among the stored samples, and on the earlier pages."""
+    from foundry.intake.repeats import earlier_readings
+
+    earlier: dict[str, dict[str, NewSample]] = defaultdict(dict)
+    for sample in stored:
+        earlier[sample.char][sample.digest] = sample
+    twins = {}
+    for page in pages:
+        new = [sample for sample in page if sample.digest not in earlier[sample.char]]
+        chars = dict.fromkeys(sample.char for sample in new)
+        if known := [sample for char in chars for sample in list(earlier[char].values())[-MOST_COMPARED:]]:
+            found = earlier_readings(list(map(_unpacked, new)), list(map(_unpacked, known)))
+            twins |= {s.digest: [known[at].digest for at in same] for s, same in zip(new, found, strict=True)}
+        for sample in new:
+            earlier[sample.char][sample.digest] = sample
+    return twins
+
+
+def _unpacked(sample: NewSample) -> "Sample":
+    from foundry.intake.storage import from_png
+
+    return replace(
+        from_png(sample.char, sample.png, cast("Source", sample.source)), doubt=cast("Doubt", sample.doubt)
+    )
 
 
 def read_picture(char: str, data: bytes) -> NewSample:
     from foundry.intake.reading import read_character
 
-    return _packed(read_character(char, data))
+    return _packed(read_character(char, data), photographed=True)
 
 
 def read_strokes(char: str, strokes: Sequence[Any]) -> NewSample:
-    from foundry.intake.pen import draw_strokes
+    from foundry.intake import reading
 
-    return _packed(draw_strokes(char, strokes))
+    return _packed(reading.read_strokes(char, strokes))
 
 
 def demo_samples() -> list[NewSample]:
@@ -65,10 +120,10 @@ def demo_samples() -> list[NewSample]:
     return [_packed(sample) for sample in samples()]
 
 
-def template_pdf(characters: str | None, paper: Any) -> bytes:
+def template_pdf(characters: str | None, paper: Any, script: Any) -> bytes:
     from foundry.intake.sheets.template import build_template
 
-    return build_template(characters, paper).pdf
+    return build_template(characters, paper, script).pdf
 
 
 def main() -> None:

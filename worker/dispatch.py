@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from concurrent.futures import Future
 from typing import Protocol
 
 from store import leases
@@ -17,8 +18,11 @@ log = logging.getLogger(__name__)
 
 
 class Dispatcher(Protocol):
-    def announce(self, job_id: str) -> None:
+    def announce(self, job_id: str, device: str | None) -> None:
         """The job's row exists, so a lost announcement only delays it."""
+
+    def has_cuda(self) -> bool:
+        """Whether any worker could run a job that insists on CUDA."""
 
     def check(self) -> None:
         """Raises if jobs cannot reach a worker."""
@@ -32,25 +36,30 @@ class EmbeddedWorker:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._stop, self._wake = threading.Event(), threading.Event()
+        self._cuda: Future[bool] = Future()
         self._sweeper = start_sweeping(store, self._stop)
         self._thread = threading.Thread(target=self._work, daemon=True)
         self._thread.start()
 
     def _work(self) -> None:
         standby = Standby(self._store.settings.engine)
+        self._cuda.set_result(standby.has_cuda(self._stop))
         while not self._stop.is_set():
             self._wake.clear()
             try:
                 if due := leases.due(self._store):
-                    run_job(self._store, due[0], self._stop, standby)
+                    run_job(self._store, next(iter(due)), self._stop, standby)
                     continue
             except Exception:  # the lease runs out, and the job comes round again
                 log.exception("worker could not reach the store")
             self._wake.wait(POLL_SECONDS)
         standby.close()
 
-    def announce(self, job_id: str) -> None:
+    def announce(self, job_id: str, device: str | None) -> None:
         self._wake.set()
+
+    def has_cuda(self) -> bool:
+        return self._cuda.result()
 
     def check(self) -> None:
         if not self._thread.is_alive():

@@ -21,7 +21,7 @@ class ReaderFailed(HandfontError):
 
 
 class Readers:
-    """Processes start on demand and are reused. The caller runs at most `settings.readers` calls at once."""
+    """Processes start on demand and are reused. The caller bounds how many calls run at once."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings

@@ -1,6 +1,10 @@
 """Keeps the next job's child process waiting with the engine loaded, which takes a few seconds."""
 
-from worker.process import Child
+import threading
+
+from worker.process import Child, Gone
+
+LOOK_SECONDS = 0.25  # between looks at the order to stop
 
 
 class Standby:
@@ -16,6 +20,18 @@ class Standby:
             self.close()
             self._waiting = Child("worker.build", self._engine)
         return self._waiting
+
+    def has_cuda(self, stop: threading.Event) -> bool:
+        """Waits for the engine to load. Ask before the first job."""
+        child = self.prepare()
+        while not stop.is_set():
+            try:
+                return bool(child.receive(LOOK_SECONDS)[1])
+            except TimeoutError:
+                continue
+            except Gone:
+                break
+        return False
 
     def take(self) -> Child:
         """The caller must kill it."""

@@ -3,10 +3,10 @@
 import logging
 import shutil
 import threading
+import time
 from collections.abc import Callable
 
-from store import erasures, hands, leases, samples
-from store.files import job_folder
+from store import erasures, hands, leases, leftovers, samples
 from store.store import Store
 from worker.attempt import scratch_root
 
@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 def fail_abandoned_jobs(store: Store) -> None:
     for hand_id, job_id in leases.fail_abandoned(store):
         log.error("job failed: worker_lost", extra={"job": job_id})
-        store.files.erase(job_folder(hand_id, job_id))
+        leftovers.clear(store, hand_id)
 
 
 def erase_old_hands(store: Store) -> None:
@@ -34,7 +34,14 @@ def clear_scratch(store: Store) -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-CHORES = (clear_scratch, fail_abandoned_jobs, erase_old_hands, erasures.repeat, samples.purge)
+CHORES = (
+    clear_scratch,
+    fail_abandoned_jobs,
+    erase_old_hands,
+    erasures.repeat,
+    samples.purge,
+    leftovers.clear_recent,
+)
 
 
 def sweep(store: Store, *more: Callable[[Store], None]) -> None:
@@ -48,9 +55,18 @@ def sweep(store: Store, *more: Callable[[Store], None]) -> None:
 def start_sweeping(store: Store, stop: threading.Event, *more: Callable[[Store], None]) -> threading.Thread:
     def keep_sweeping() -> None:
         while not stop.is_set():
-            sweep(store, *more)
+            sweep(store, *more, clear_next_hands)
             stop.wait(store.settings.sweep_seconds)
 
+    def clear_next_hands(store: Store) -> None:
+        """Goes round all hands once a day, a few in each sweep, for what no running process saw happen."""
+        nonlocal last_hand, next_round
+        if time.monotonic() >= next_round:
+            last_hand = leftovers.clear_after(store, last_hand)
+            if not last_hand:
+                next_round = time.monotonic() + hands.DAY
+
+    last_hand, next_round = "", 0.0
     thread = threading.Thread(target=keep_sweeping, daemon=True)
     thread.start()
     return thread

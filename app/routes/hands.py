@@ -2,20 +2,24 @@
 
 from collections.abc import Iterator
 from tempfile import TemporaryFile
+from typing import cast
 
 from anyio import to_thread
 from fastapi import APIRouter, Depends, Response
 from fastapi.responses import StreamingResponse
 
+from app.answers import FontOut, HandOut, NewHandOut, SheetState, SheetStateOut, TallyOut, moment
 from app.downloads import attachment, documented_file
 from app.export import write_export
 from app.routes.jobs import describe_job
 from app.routes.service import standard_sheets
-from app.schemas import HandIn, HandOut, NewHandOut, RenameIn, SheetState, SheetStateOut, moment
+from app.schemas import HandChangeIn, HandIn
 from app.service import MyHand, TheService, require_invitation
+from foundry.core.options import Script
 from foundry.intake.readiness import still_needed
-from foundry.reference.charsets import sheet_characters
-from store import hands, jobs, samples
+from foundry.reference import bundled
+from store import additions, hands, jobs, samples
+from store.additions import NewPage
 from store.settings import MEGABYTE
 from store.store import Store
 from store.tables import Hand
@@ -28,9 +32,9 @@ router = APIRouter(tags=["hands"])
 async def create_hand(service: TheService, response: Response, body: HandIn | None = None) -> NewHandOut:
     body = body or HandIn()
     demo = await service.made_once(decoding.demo_samples) if body.demo else []
-    hand, token = await to_thread.run_sync(hands.create, service.store, body.name)
+    hand, token = await to_thread.run_sync(hands.create, service.store, body.name, body.script)
     if demo:
-        await to_thread.run_sync(samples.add, service.store, hand.id, demo)
+        await to_thread.run_sync(additions.add, service.store, hand.id, [NewPage(demo)])
     response.headers["Location"] = f"/v1/hands/{hand.id}"
     return NewHandOut(id=hand.id, name=hand.name, token=token)
 
@@ -41,8 +45,8 @@ def read_hand(service: TheService, hand: MyHand) -> HandOut:
 
 
 @router.patch("/v1/hands/{hand_id}")
-def rename_hand(service: TheService, hand: MyHand, body: RenameIn) -> HandOut:
-    return _describe(service.store, hands.rename(service.store, hand.id, body.name))
+def change_hand(service: TheService, hand: MyHand, body: HandChangeIn) -> HandOut:
+    return _describe(service.store, hands.change(service.store, hand.id, body.name, body.script))
 
 
 @router.delete("/v1/hands/{hand_id}", status_code=204)
@@ -69,17 +73,36 @@ def export_hand(service: TheService, hand: MyHand) -> Response:
 def _describe(store: Store, hand: Hand) -> HandOut:
     rows = samples.of_hand(store, hand.id)
     written = set(samples.chosen(rows))
-    seen = {row.char for row in rows}
+    seen = {row.char for row in rows if not row.set_aside}
+    script = cast(Script, hand.script)
+    hanzi, sheets = bundled().sheet_characters(script), standard_sheets(script)
+    watched = jobs.of_hand(store, hand.id)
+    started = [entry.job for entry in watched]
+    last = jobs.last_asked(started)
     return HandOut(
         id=hand.id,
         name=hand.name,
+        script=script,
+        revision=hand.revision,
         written=sorted(written),
-        missing=[char for char in sheet_characters() if char not in seen],
+        missing=[char for char in hanzi if char not in seen],
         doubtful=sorted(seen - written),
         needed=still_needed(written),
-        pages=[_sheet_state(sheet.page, sheet.characters, written, seen) for sheet in standard_sheets()],
-        jobs=[describe_job(watched) for watched in jobs.of_hand(store, hand.id)],
+        pages=[_sheet_state(sheet.page, sheet.characters, written, seen) for sheet in sheets],
+        sheet_hanzi=TallyOut(written=len(written.intersection(hanzi)), total=len(hanzi)),
+        font=_describe_font(jobs.current_font(store, started, rows)),
+        last_job=last.id if last else None,
+        usual_seconds=round(jobs.next_build_seconds(store, hand, started), 1),
+        jobs=[describe_job(entry) for entry in watched],
         created_at=moment(hand.created_at),
+    )
+
+
+def _describe_font(font: jobs.CurrentFont | None) -> FontOut | None:
+    if font is None:
+        return None
+    return FontOut(
+        job=font.job_id, out_of_date=font.out_of_date, changed=font.changed, written_since=font.written
     )
 
 

@@ -2,13 +2,15 @@
 
 import logging
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Response
 
+from app.answers import JobOut, Reason, moment
 from app.downloads import attachment, documented_file
-from app.schemas import JobIn, JobOut, Reason, moment
-from app.service import VERSION, MyHand, MyJob, TheService, watched_job
+from app.schemas import JobIn
+from app.service import VERSION, MyHand, MyJob, Service, TheService, watched_job
+from foundry.core.errors import InputError
 from foundry.core.options import Options
 from foundry.intake.readiness import require_enough
 from store import jobs
@@ -40,7 +42,7 @@ def describe_job(watched: Watched) -> JobOut:
         has_preview=job.has_preview,
         notices=job.notices,
         error=Reason(code=job.error_code, message=job.error_message or "") if job.error_code else None,
-        options=job.options,
+        options=asdict(Options()) | job.options,  # an earlier release had fewer
         created_at=moment(job.created_at),
         finished_at=moment(job.finished_at) if job.finished_at else None,
     )
@@ -50,15 +52,30 @@ def describe_job(watched: Watched) -> JobOut:
 def start_job(service: TheService, hand: MyHand, response: Response, body: JobIn | None = None) -> JobOut:
     """Builds from the usable samples as they are now. The same samples and options give the same job."""
     body = body or JobIn()
-    options = Options(name=body.name or hand.name, **body.model_dump(exclude={"name"}))
-    job = jobs.start(service.store, hand.id, asdict(options), VERSION, require_enough)
+    given: dict[str, Any] = {"name": hand.name, "script": hand.script}
+    options = Options(**given | body.model_dump(exclude={"rename"}, exclude_none=True))
+    _require_runnable(service, options)
+    job = jobs.start(service.store, hand.id, asdict(options), VERSION, require_enough, body.rename)
     if job.state == "queued":
         log.info("job queued", extra={"job": job.id})
-        service.dispatcher.announce(job.id)
+        service.dispatcher.announce(job.id, options.device)
     response.headers["Location"] = f"/v1/jobs/{job.id}"
     for watched in jobs.watch(service.store, {job.id}).values():
         return describe_job(watched)
     raise NotFound("hand")  # erased this instant
+
+
+def _require_runnable(service: Service, options: Options) -> None:
+    if options.method == "paper" and not service.store.settings.allow_paper:
+        raise InputError(
+            "paper_not_allowed",
+            "This server does not run the method paper, which can take hours; "
+            "choose default, or ask its operator to set HANDFONT_ALLOW_PAPER.",
+        )
+    if options.device == "cuda" and not service.dispatcher.has_cuda():
+        raise InputError(
+            "no_cuda", "No worker of this server has a CUDA device; choose the device auto or cpu."
+        )
 
 
 @router.get("/v1/jobs/{job_id}")

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request
 from starlette.datastructures import URL
 
 from app import access
-from app.schemas import LinkOut
+from app.answers import LinkOut
 from app.service import MyHand, Token
 from foundry.core.errors import HandfontError
 

@@ -10,15 +10,16 @@ from fastapi import APIRouter, Depends, Path, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 
+from app.answers import PicturesOut, SampleOut, SamplesOut
 from app.downloads import documented_file
 from app.guard import is_json
-from app.routes.sheets import FILE, decode, uploaded_files
-from app.schemas import PicturesIn, PicturesOut, SampleChangeIn, SampleOut, SamplesOut, StrokesIn
+from app.receiving import FILE, decode, received_form, store_pages
+from app.schemas import PicturesIn, SampleChangeIn, StrokesIn
 from app.service import Id, MyHand, Service, TheService
 from foundry.intake.characters import require_writable
 from store import samples
+from store.additions import NewPage, NewSample
 from store.errors import NotFound
-from store.samples import NewSample
 from store.store import Store
 from store.tables import StoredSample
 from worker import decoding
@@ -28,7 +29,14 @@ NEW_SAMPLE_BODY = {
     "content": {
         "application/json": {"schema": StrokesIn.model_json_schema()},
         "multipart/form-data": {
-            "schema": {"type": "object", "properties": {"file": FILE}, "required": ["file"]}
+            "schema": {
+                "type": "object",
+                "properties": {
+                    "file": FILE,
+                    "replaces": {"description": "The id of a sample. It may repeat."},
+                },
+                "required": ["file"],
+            }
         },
     },
 }
@@ -51,9 +59,20 @@ def _describe(rows: list[StoredSample]) -> list[SampleOut]:
     """`rows` holds all the samples of each of its characters."""
     chosen = samples.chosen(rows)
     return [
-        SampleOut.model_validate(vars(row) | {"usable": row.usable, "chosen": chosen.get(row.char) is row})
+        SampleOut.model_validate(
+            vars(row)
+            | {"others": list(row.others), "usable": row.usable, "chosen": chosen.get(row.char) is row}
+        )
         for row in rows
     ]
+
+
+def _listing(rows: list[StoredSample]) -> SamplesOut:
+    described = _describe(rows)
+    return SamplesOut(
+        samples=[sample for sample in described if not sample.set_aside],
+        set_aside=[sample for sample in described if sample.set_aside],
+    )
 
 
 def _describe_one(store: Store, row: StoredSample) -> SampleOut:
@@ -66,7 +85,7 @@ def _describe_one(store: Store, row: StoredSample) -> SampleOut:
 @router.get("/v1/hands/{hand_id}/samples")
 def list_samples(service: TheService, hand: MyHand) -> SamplesOut:
     """All of them, by code point; of one character's, the latest or last chosen is first."""
-    return SamplesOut(samples=_describe(samples.of_hand(service.store, hand.id)))
+    return _listing(samples.of_hand(service.store, hand.id))
 
 
 @router.post("/v1/hands/{hand_id}/pictures")
@@ -78,7 +97,7 @@ def read_pictures(service: TheService, hand: MyHand, body: PicturesIn) -> Pictur
 
 @router.get("/v1/hands/{hand_id}/characters/{code}/samples")
 def list_character_samples(service: TheService, hand: MyHand, char: Character) -> SamplesOut:
-    return SamplesOut(samples=_describe(samples.of_hand(service.store, hand.id, char)))
+    return _listing(samples.of_hand(service.store, hand.id, char))
 
 
 @router.post(
@@ -91,23 +110,31 @@ async def add_sample(
 ) -> SampleOut:
     """Adds a picture of the character, or pen strokes. It becomes the chosen sample unless it is doubtful."""
     read = _read_strokes if is_json(request.headers) else _read_picture
-    new = await read(service, char, request)
-    (row,) = await to_thread.run_sync(samples.add, service.store, hand.id, [new])
+    new, replaces = await read(service, hand.id, char, request)
+    row = (await store_pages(service, hand.id, [NewPage([new])], None, replaces))[0][0].row
     response.headers["Location"] = f"/v1/hands/{hand.id}/samples/{row.id}"
     return await to_thread.run_sync(_describe_one, service.store, row)
 
 
-async def _read_strokes(service: Service, char: str, request: Request) -> NewSample:
+async def _read_strokes(
+    service: Service, hand_id: str, char: str, request: Request
+) -> tuple[NewSample, list[str]]:
     try:
         body = StrokesIn.model_validate_json(await request.body())
     except ValidationError as error:
         raise RequestValidationError([e | {"loc": ("body", *e["loc"])} for e in error.errors()]) from None
-    return await service.in_reader(decoding.read_strokes, char, body.strokes)
+    # An owner of its own, so that writing goes on while the hand's photos are read.
+    return await service.in_reader(
+        f"pad of {hand_id}", decoding.read_strokes, char, body.strokes
+    ), body.replaces
 
 
-async def _read_picture(service: Service, char: str, request: Request) -> NewSample:
-    async with uploaded_files(service, request, "file", most=1) as (upload,):
-        return await service.in_turn(decode, service, decoding.read_picture, char, upload)
+async def _read_picture(
+    service: Service, hand_id: str, char: str, request: Request
+) -> tuple[NewSample, list[str]]:
+    async with received_form(service, hand_id, request, "file", most=1) as ((upload,), form):
+        new = await service.in_turn(hand_id, decode, service, decoding.read_picture, char, upload)
+        return new, list(map(str, form.getlist("replaces")))
 
 
 @router.get("/v1/hands/{hand_id}/samples/{sample_id}")
@@ -125,11 +152,13 @@ def read_picture(service: TheService, hand: MyHand, sample_id: Id) -> Response:
 
 @router.patch("/v1/hands/{hand_id}/samples/{sample_id}")
 def change_sample(service: TheService, hand: MyHand, sample_id: Id, body: SampleChangeIn) -> SampleOut:
-    row = samples.change(service.store, hand.id, sample_id, body.confirmed, bool(body.chosen))
+    if body.char:
+        require_writable(body.char)
+    row = samples.change(service.store, hand.id, sample_id, body.confirmed, bool(body.chosen), body.char)
     return _describe_one(service.store, row)
 
 
 @router.delete("/v1/hands/{hand_id}/samples/{sample_id}", status_code=204)
 def remove_sample(service: TheService, hand: MyHand, sample_id: Id) -> None:
-    """A job that has already started still uses it."""
+    """Erases its ink, which later uploads then leave out. A job that has already started still uses it."""
     samples.remove(service.store, hand.id, sample_id)

@@ -2,17 +2,19 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import asdict
 from functools import cache
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
+from app.answers import HealthOut, LimitsOut, ServiceOut, SheetOut
 from app.downloads import attachment, documented_file
-from app.schemas import HealthOut, LimitsOut, ServiceOut, SheetOut
+from app.schemas import TemplateIn
 from app.service import VERSION, TheService, require_operator
 from foundry.core.errors import HandfontError
-from foundry.core.options import MIN_SAMPLES
+from foundry.core.options import MIN_SAMPLES, Options, Script
 from foundry.core.progress import STAGES
 from foundry.intake.sheets.geometry import Paper
 from store import jobs
@@ -22,13 +24,12 @@ log = logging.getLogger(__name__)
 
 
 @cache
-def standard_sheets() -> list[SheetOut]:
-    from foundry.intake.sheets.code import (
-        paginate,  # these take a while to import, and the server starts without
-    )
-    from foundry.intake.sheets.template import default_characters
+def standard_sheets(script: Script) -> list[SheetOut]:
+    # These take a while to import, and the server starts without.
+    from foundry.intake.sheets.code import paginate
+    from foundry.intake.sheets.editions import default_characters
 
-    pages = paginate(default_characters())
+    pages = paginate(default_characters(script))
     return [SheetOut(page=number, characters=list(page)) for number, page in enumerate(pages, 1)]
 
 
@@ -37,13 +38,20 @@ async def read_template(
     service: TheService,
     paper: Paper = "a4",
     characters: Annotated[str, Query(description="Sheets for these, in place of the standard ones.")] = "",
+    script: Script = Options.script,
 ) -> Response:
-    pdf = await service.template(characters, paper)
+    pdf = await service.template(characters, paper, script)
     return Response(pdf, media_type="application/pdf", headers=attachment(f"handfont-sheets-{paper}", ".pdf"))
 
 
+@router.post("/v1/template.pdf", **documented_file("application/pdf"))
+async def make_template(service: TheService, body: TemplateIn) -> Response:
+    """The same, for a list that a proxy would find too long for an address."""
+    return await read_template(service, body.paper, body.characters, body.script)
+
+
 @router.get("/v1/service")
-def describe_service(service: TheService) -> ServiceOut:
+def describe_service(service: TheService, script: Script = Options.script) -> ServiceOut:
     settings = service.store.settings
     with service.store.database.read() as session:
         usual = jobs.usual_seconds(session)
@@ -54,7 +62,9 @@ def describe_service(service: TheService) -> ServiceOut:
         min_samples=MIN_SAMPLES,
         stages=list(STAGES),
         usual_seconds=round(usual, 1),
-        sheets=standard_sheets(),
+        defaults=asdict(Options()),
+        methods=["default", "paper"] if settings.allow_paper else ["default"],
+        sheets=standard_sheets(script),
         limits=LimitsOut.model_validate(settings, from_attributes=True),
     )
 

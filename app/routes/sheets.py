@@ -1,27 +1,23 @@
-"""Uploads of filled sheets and named pictures."""
+"""Uploads of filled sheets, free pages and named pictures, and what they gave."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
-from typing import TypeVar, cast
+from typing import Annotated, Any, cast
 
 from anyio import to_thread
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Query, Request
 from starlette.datastructures import UploadFile
 
-from app.schemas import DoubtOut, FileOut, PageOut, Reason, UploadOut
-from app.service import MyHand, Service, TheService
+from app.answers import DoubtOut, FileOut, LeftOutOut, PageOut, Reason, UploadOut, UploadsOut, moment
+from app.receiving import FILE, decode, name_of, received_form, store_pages
+from app.service import ID_PATTERN, MyHand, Service, TheService
 from foundry.core.errors import HandfontError, InputError
 from foundry.core.sample import Doubt
-from foundry.intake.limits import MAX_FILE_BYTES
-from foundry.intake.problems import Refusal, printable
-from store import samples
-from store.tables import StoredSample
+from foundry.intake.problems import printable
+from store import hands, uploads
+from store.additions import Added, LeftOut, NewPage
 from worker import decoding
 from worker.decoding import Page
-from worker.readers import ReaderFailed
 
-FILE = {"type": "string", "format": "binary"}
 FILES = {"type": "array", "items": FILE, "minItems": 1}
 UPLOAD_BODY = {
     "required": True,
@@ -31,73 +27,81 @@ UPLOAD_BODY = {
         }
     },
 }
+MOST_IN_BATCH = 2**15
+KEPT_PAGES = 300  # of one upload's answer; those with something to say come first
+WHY_LEFT_OUT: dict[LeftOut, str] = {
+    "removed": "You removed this {char} earlier, so it was left out",
+    "rewritten": "You wrote {char} again, so this one was left out",
+    "rejected": "You preferred another photo's {char}, so this one was left out",
+    "worse": "Another photo shows this {char} better, so this one was left out",
+    "replaced": "A later photo shows this {char}, so this one was left out",
+    "another_chosen": "Another {char} stays the chosen one, and this one is a variant",
+}
 
-T = TypeVar("T")
 router = APIRouter(tags=["sheets"])
 
 
-@asynccontextmanager
-async def uploaded_files(
-    service: Service, request: Request, field: str, most: int
-) -> AsyncIterator[list[UploadFile]]:
-    """Parsed here because FastAPI would take in the whole body before it looked at the token."""
-    service.require_short_line()
-    async with request.form(max_files=most, max_fields=10) as form:
-        files = [value for _, value in form.multi_items() if isinstance(value, UploadFile)]
-        if not files:
-            raise InputError("no_files", f"Send multipart/form-data with a file in the field `{field}`.")
-        yield files
-
-
-def decode(service: Service, read: Callable[[str, bytes], T], label: str, upload: UploadFile) -> T:
-    """Call it in turn: that also bounds how many files are in memory."""
-    if (upload.size or 0) > MAX_FILE_BYTES:
-        raise Refusal("file_too_large").about(_name(upload))
-    try:
-        return service.readers.call(read, label, upload.file.read())
-    except ReaderFailed as error:
-        raise InputError(error.code, f"{printable(_name(upload))}: {error}") from None
-
-
 @router.post("/v1/hands/{hand_id}/sheets", openapi_extra={"requestBody": UPLOAD_BODY})
-async def upload_sheets(service: TheService, hand: MyHand, request: Request) -> UploadOut:
+async def upload_sheets(
+    service: TheService,
+    hand: MyHand,
+    request: Request,
+    batch: Annotated[
+        str, Query(pattern=f"^$|{ID_PATTERN}", description="Random, for files chosen at once.")
+    ] = "",
+    index: Annotated[int, Query(ge=0, lt=MOST_IN_BATCH, description="This upload's place in its batch.")] = 0,
+) -> UploadOut:
     """Reads photos, scans, PDFs and ZIPs of sheets, and pictures named after their character.
 
     A bad file costs nothing else. A character's later sample is chosen unless it is doubtful.
     """
     settings = service.store.settings
-    share = asyncio.Semaphore(settings.readers)  # so that other people's files get a turn in between
+    turn = await to_thread.run_sync(hands.take_turn, service.store, hand.id, batch)
+    turn += index * (hands.RANKS_PER_TURN // MOST_IN_BATCH)
+    share = asyncio.Semaphore(settings.readers)  # so that the hand's other requests get a turn in between
     room = 2 * settings.hand_samples  # samples and problems that one answer may hold, however small the ZIPs
 
     async def read(upload: UploadFile) -> list[Page]:
         nonlocal room
         async with share:
             if room <= 0:
-                message = f"{printable(_name(upload))} came after too many pictures; send it on its own."
-                return [Page(_name(upload), problem=InputError("upload_too_long", message))]
-            pages = await service.in_turn(_read, service, upload)
+                message = f"{printable(name_of(upload))} came after too many pictures; send it on its own."
+                return [Page(name_of(upload), problem=InputError("upload_too_long", message))]
+            pages = await service.in_turn(hand.id, _read, service, upload)
             room -= sum(len(page.samples) or 1 for page in pages)
             return pages
 
-    async with uploaded_files(service, request, "files", settings.upload_files) as uploads:
-        files = await asyncio.gather(*map(read, uploads))
-    new = [sample for pages in files for page in pages for sample in page.samples]
-    rows = await to_thread.run_sync(samples.add, service.store, hand.id, new)
-    stored = {row.digest: row for row in rows}
-    return UploadOut(
-        files=[
-            FileOut(name=_name(upload), pages=[_describe(page, stored) for page in pages])
-            for upload, pages in zip(uploads, files, strict=True)
+    async with received_form(service, hand.id, request, "files", settings.upload_files) as (received, _):
+        files = await asyncio.gather(*map(read, received))
+        new = [NewPage(page.samples) for pages in files for page in pages]
+        added = iter(await store_pages(service, hand.id, new, turn))
+    answer = [
+        FileOut(name=name_of(upload), pages=[_describe(page, next(added)) for page in pages])
+        for upload, pages in zip(received, files, strict=True)
+    ]
+    kept = await to_thread.run_sync(uploads.record, service.store, hand.id, _nameless(answer))
+    return UploadOut(id=kept.id, created_at=moment(kept.created_at), files=answer)
+
+
+@router.get("/v1/hands/{hand_id}/uploads")
+def list_uploads(service: TheService, hand: MyHand) -> UploadsOut:
+    """What the latest uploads were answered, newest first, without the names of their files."""
+    return UploadsOut(
+        uploads=[
+            UploadOut(id=upload.id, created_at=moment(upload.created_at), files=upload.files)
+            for upload in uploads.of_hand(service.store, hand.id)
         ]
     )
 
 
-def _name(upload: UploadFile) -> str:
-    return upload.filename or "upload"
+@router.delete("/v1/hands/{hand_id}/uploads", status_code=204)
+def forget_uploads(service: TheService, hand: MyHand) -> None:
+    """Clears that list. The samples stay."""
+    uploads.forget(service.store, hand.id)
 
 
 def _read(service: Service, upload: UploadFile) -> list[Page]:
-    name = _name(upload)
+    name = name_of(upload)
     try:
         pages = decode(service, decoding.read_pages, name, upload)
     except HandfontError as error:
@@ -107,10 +111,11 @@ def _read(service: Service, upload: UploadFile) -> list[Page]:
     return pages
 
 
-def _describe(page: Page, stored: dict[str, StoredSample]) -> PageOut:
-    rows = [stored[sample.digest] for sample in page.samples]
+def _describe(page: Page, added: list[Added]) -> PageOut:
+    rows = [entry.row for entry in added if not entry.row.set_aside]
     return PageOut(
         name=page.name,
+        kind=page.kind,
         page=page.number,
         read=[row.char for row in rows if row.usable],
         empty=list(page.empty),
@@ -119,5 +124,34 @@ def _describe(page: Page, stored: dict[str, StoredSample]) -> PageOut:
             for row in rows
             if not row.usable
         ],
+        replaced=[entry.row.char for entry in added if entry.replaced and not entry.row.set_aside],
+        left_out=[
+            LeftOutOut(
+                char=entry.row.char,
+                sample=entry.row.id,
+                reason=entry.left_out,
+                message=WHY_LEFT_OUT[entry.left_out].format(char=entry.row.char) + "; choose it to use it.",
+            )
+            for entry in added
+            if entry.left_out
+        ],
         problem=Reason(code=page.problem.code, message=page.problem.message) if page.problem else None,
     )
+
+
+def _nameless(files: list[FileOut]) -> list[Any]:
+    """A file's name may say more about its owner than their writing does, so none is kept."""
+    pages = [page for file in files for page in file.pages]
+    pages.sort(key=lambda page: not (page.problem or page.doubtful or page.left_out))
+    kept = {id(page) for page in pages[:KEPT_PAGES]}
+
+    def nameless(page: PageOut) -> dict[str, Any]:
+        fields = page.model_dump(mode="json") | {"name": ""}
+        if page.problem:
+            name, message = printable(page.name), page.problem.message
+            said = message.removeprefix(name) if message.startswith(name) else " could not be read."
+            fields["problem"]["message"] = f"The file{said}"
+        return fields
+
+    chosen = ([nameless(page) for page in file.pages if id(page) in kept] for file in files)
+    return [{"name": "", "pages": pages} for pages in chosen if pages]

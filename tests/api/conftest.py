@@ -1,4 +1,4 @@
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, contextmanager
 
 import pytest
 from fastapi.testclient import TestClient
@@ -6,10 +6,10 @@ from fastapi.testclient import TestClient
 from app.api import create_app
 from store.settings import Settings
 from store.store import open_store
-from tests.api.kit import Standin, User
+from tests.api.kit import Standin, User, cancel_all
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def standin(tmp_path_factory):
     standin = Standin(tmp_path_factory.mktemp("standin"))
     with pytest.MonkeyPatch.context() as patch:
@@ -18,26 +18,42 @@ def standin(tmp_path_factory):
         yield standin
 
 
-@pytest.fixture(scope="module")
+@contextmanager
+def running_app(data, base_url="http://127.0.0.1:8000", **settings):
+    """The application, with its embedded worker, inside this process. No port is bound."""
+    elsewhere = dict.fromkeys(("database_url", "storage_url", "broker_url", "operator_key"))
+    store = open_store(Settings(**elsewhere | {"data": data, "sweep_seconds": 0.3} | settings))
+    with closing(store.database), TestClient(create_app(store), base_url=base_url) as client:
+        client.store = store
+        yield client
+
+
+@pytest.fixture
 def open_client(tmp_path_factory, standin):
-    """Starts the application, with its embedded worker, inside this process. No port is bound."""
+    """Starts an application with settings of its own, which ends with the test."""
     with ExitStack() as stack:
 
-        def open_client(base_url="http://127.0.0.1:8000", **settings):
-            elsewhere = dict.fromkeys(("database_url", "storage_url", "broker_url", "operator_key"))
-            settings = elsewhere | {"data": tmp_path_factory.mktemp("data"), "sweep_seconds": 0.3} | settings
-            store = open_store(Settings(**settings))
-            stack.callback(store.database.engine.dispose)
-            client = stack.enter_context(TestClient(create_app(store), base_url=base_url))
-            client.store = store
-            return client
+        def open_client(*arguments, data=None, **settings):
+            return stack.enter_context(
+                running_app(data or tmp_path_factory.mktemp("data"), *arguments, **settings)
+            )
 
         yield open_client
+    standin.reset()
 
 
-@pytest.fixture(scope="module")
-def client(open_client):
-    return open_client(costly_per_minute=10_000)
+@pytest.fixture(scope="session")
+def shared_client(tmp_path_factory, standin):
+    with running_app(tmp_path_factory.mktemp("data"), costly_per_minute=10_000, allow_paper=True) as client:
+        yield client
+
+
+@pytest.fixture
+def client(shared_client, standin):
+    """However the test ends, it leaves the next one no job to wait behind."""
+    yield shared_client
+    cancel_all(shared_client.store.database)
+    standin.reset()
 
 
 @pytest.fixture

@@ -15,12 +15,14 @@ import httpx
 import numpy as np
 import psutil
 from fontTools.ttLib import TTFont
+from sqlalchemy import update
 
 from foundry.core.options import MIN_SAMPLES
 from foundry.core.sample import SIDE, Sample
 from foundry.intake.characters import file_name
 from foundry.intake.storage import to_png
-from foundry.reference.charsets import GB2312
+from foundry.reference import GB2312
+from store.tables import ACTIVE, Job
 from tests.worker.standin import ENGINE
 
 ROOT = Path(__file__).parents[2]
@@ -70,6 +72,11 @@ def free_port():
         return listener.getsockname()[1]
 
 
+def cancel_all(database):
+    with database.write() as session:
+        session.execute(update(Job).where(Job.state.in_(ACTIVE)).values(state="cancelled", lease=None))
+
+
 class User:
     """Owns one new hand."""
 
@@ -91,8 +98,8 @@ class User:
     def get(self, path=""):
         return self.ask("GET", path).raise_for_status().json()
 
-    def upload(self, *files):
-        answer = self.ask("POST", "/sheets", files=[("files", file) for file in files])
+    def upload(self, *files, **query):
+        answer = self.ask("POST", "/sheets", files=[("files", file) for file in files], params=query)
         return answer.raise_for_status().json()["files"]
 
     def fill(self):
@@ -101,6 +108,15 @@ class User:
 
     def samples(self, char=None):
         return self.get(f"/characters/U+{ord(char):04X}/samples" if char else "/samples")["samples"]
+
+    def set_aside(self):
+        return {entry["id"]: entry["set_aside"] for entry in self.get("/samples")["set_aside"]}
+
+    def chosen(self, char):
+        return next(entry["id"] for entry in self.samples(char) if entry["chosen"])
+
+    def choose(self, sample_id):
+        return self.ask("PATCH", f"/samples/{sample_id}", json={"chosen": True}).raise_for_status().json()
 
     def pictures(self):
         ids = [entry["id"] for entry in self.samples()]
@@ -146,8 +162,12 @@ class Standin:
     def release(self, name):
         (self.folder / f"{name}.hold").unlink()
 
+    def reset(self):
+        for path in [*self.folder.glob("*.hold"), *self.folder.glob("*.notes")]:
+            path.unlink()
+
     def notes(self, name, kind):
-        log = self.folder / f"{name}.log"
+        log = self.folder / f"{name}.notes"
         lines = [line.split() for line in log.read_text().splitlines()] if log.exists() else []
         return [int(value) if value.isdigit() else value for first, value in lines if first == kind]
 

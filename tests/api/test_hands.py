@@ -3,6 +3,7 @@ import zipfile
 
 import pytest
 
+from foundry.core.characters import is_hanzi
 from foundry.intake.storage import from_png
 from store.tables import Hand
 from tests.api.kit import User, is_running, named, until
@@ -12,7 +13,7 @@ from worker.sweeper import sweep
 def test_a_new_hand_lacks_everything(client, user):
     hand, sheets = user.get(), client.get("/v1/service").json()["sheets"]
     assert (hand["name"], hand["written"], hand["doubtful"], hand["jobs"]) == ("Test", [], [], [])
-    assert hand["missing"] == [char for sheet in sheets for char in sheet["characters"]][:775]
+    assert hand["missing"] == [char for sheet in sheets for char in sheet["characters"] if is_hanzi(char)]
     assert [page["state"] for page in hand["pages"]] == ["missing"] * len(sheets)
 
 
@@ -23,6 +24,16 @@ def test_pages_show_what_is_left_to_write(client, user):
     assert [page["state"] for page in hand["pages"][:3]] == ["complete", "partial", "missing"]
     assert hand["pages"][1]["missing"] == second[:2]
     assert (hand["doubtful"], hand["missing"][0], hand["needed"]) == ([second[0]], second[1], 0)
+
+
+def test_the_tally_counts_only_the_sheets_hanzi_in_the_hands_script(client, user):
+    user.upload(named("的"), named("們"), named("鼯"), named("，"))
+    assert user.get()["sheet_hanzi"] == {"written": 1, "total": 775}
+    hand = user.ask("PATCH", json={"script": "traditional"}).json()
+    assert (hand["name"], hand["sheet_hanzi"]["written"]) == ("Test", 2)
+    first = client.get("/v1/service?script=traditional").json()["sheets"][0]["characters"]
+    assert hand["pages"][0]["missing"] == [char for char in first if char not in "的們，"]
+    assert user.get(user.fill().start())["options"]["script"] == "traditional"
 
 
 def test_renaming(user):

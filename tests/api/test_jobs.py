@@ -28,8 +28,10 @@ def test_a_job_makes_a_font_and_its_other_results(user):
 
 
 def test_every_font_option_reaches_the_engine(user):
-    options = vars(Options("Other", "cpu", 7, "paper", "full", 3, 1.2))
-    assert set(JobIn.model_fields) == {field.name for field in fields(Options)}
+    options = vars(
+        Options("Other", "cpu", 7, "paper", "full", 3, 1.2, "喆", "traditional", "even", -5.0, 0.5)
+    )
+    assert set(JobIn.model_fields) - {"rename"} == {field.name for field in fields(Options)}
     job = user.fill().start(**options)
     user.font(job)
     assert user.get(f"{job}/report.json")["options"] == options
@@ -81,7 +83,7 @@ def test_polls_that_arrive_together_each_get_their_own_answer(client):
 def test_queue_preview_and_cancelling(client, user, standin):
     first = user.fill().start(standin.hold("family"))
     state = user.wait(first, stage="glyphs", has_preview=True)
-    assert state["state"] == "running" and 0 < state["progress"] < 1 and state["eta_seconds"] > 0
+    assert state["state"] == "running" and 0 < state["progress"] < 1
     assert user.ask("GET", f"{first}/preview.png").status_code == 200
     assert user.ask("GET", f"{first}/font.ttf").json()["code"] == "not_ready"
 
@@ -89,7 +91,6 @@ def test_queue_preview_and_cancelling(client, user, standin):
     second, third = other.start("second"), other.start("third")
     places = other.get(second), other.get(third)
     assert [place["queue_position"] for place in places] == [1, 2]
-    assert places[0]["eta_seconds"] < places[1]["eta_seconds"]
     other.ask("DELETE", second)
     assert other.get(third)["queue_position"] == 1
 

@@ -19,15 +19,16 @@ def test_racing_starts_and_claims_have_one_winner(store):
 def test_only_the_latest_lease_can_write(store):
     job = queue_job(store)
     old = leases.claim(store, job.id)
-    assert leases.due(store) == [] and leases.renew(store, old)
+    assert not leases.due(store) and leases.renew(store, old)
     let_time_pass(store)
-    assert leases.due(store) == [job.id]
+    assert list(leases.due(store)) == [job.id]
     new = leases.claim(store, job.id)
 
     assert not leases.renew(store, old) and not leases.succeed(store, old, 1)
     assert not leases.fail(store, old, "x", "x") and not leases.hand_back(store, old, crashed=True)
     assert leases.succeed(store, new, 1) and not leases.succeed(store, new, 1)
-    assert leases.standing(store, old) == ("succeeded", new.token)
+    won = jobs.watch(store, {job.id})[job.id].job
+    assert (won.state, won.lease) == ("succeeded", new.token)
 
 
 def test_attempts_are_capped_when_workers_keep_dying(store):
@@ -70,7 +71,7 @@ def test_polling_and_claiming_never_scan_the_jobs_table(store):
     event.listen(store.database.engine, "before_cursor_execute", lambda *call: queries.append(call[2:4]))
     job = queue_job(store, hand.id)
     assert jobs.watch(store, {job.id})[job.id].queue_position == 1
-    leases.renew(store, leases.claim(store, leases.due(store)[0]))
+    leases.renew(store, leases.claim(store, next(iter(leases.due(store)))))
     leases.fail_abandoned(store)
 
     with store.database.engine.connect() as connection:

@@ -1,7 +1,7 @@
 """A stand-in for the pipeline that takes no time, keeps its contract and writes a real, small font.
 
 The font's name steers it. In the folder STANDIN_FOLDER, it waits in its third stage while `NAME.hold`
-exists, and notes what it does in `NAME.log`. Some names fail: see FAILURES.
+exists, and notes what it does in `NAME.notes`. Some names fail: see FAILURES.
 """
 
 import errno
@@ -22,6 +22,9 @@ from foundry.core.errors import InputError
 from foundry.core.progress import STAGES
 from foundry.intake.storage import to_png
 
+if os.environ.get("STANDIN_CUDA"):
+    sys.modules["torch"] = SimpleNamespace(cuda=SimpleNamespace(is_available=lambda: True))
+
 ENGINE = f"{__name__}:make_font"
 FAILURES = {
     "raise": ZeroDivisionError("division by zero"),
@@ -34,7 +37,7 @@ def make_font(samples, options, progress, cache):
     folder = Path(os.environ["STANDIN_FOLDER"])
 
     def note(line):
-        with (folder / f"{options.name}.log").open("a") as log:
+        with (folder / f"{options.name}.notes").open("a") as log:
             print(line, file=log)
 
     note(f"pid {os.getpid()}")
