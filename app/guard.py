@@ -92,7 +92,7 @@ class Guard:
         await (refusal or self._app)(scope, receive_within_limit, send_with_headers)
 
     def _megabytes(self, scope: Scope, headers: Headers) -> float:
-        upload = scope["path"].endswith(("/sheets", "/samples")) and not is_json(headers)
+        upload = scope["path"].endswith(("/sheets", "/samples", "/writing")) and not is_json(headers)
         return self._settings.upload_megabytes if upload else JSON_MEGABYTES
 
     def _stranger(self, scope: Scope, headers: Headers) -> Response | None:

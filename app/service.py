@@ -1,6 +1,7 @@
 """What the routes share, and how they ask for it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from typing import Annotated, Any, TypeVar
@@ -60,6 +61,12 @@ class Service:
         if key not in self._kept:
             self._kept[key] = await self.in_reader("everyone", function, *arguments)
         return self._kept[key]
+
+    async def warm_up(self) -> None:
+        """Starts a reader and loads the review in it, which the first sample would otherwise wait for."""
+        if not self.readers.any_alive():
+            with suppress(HandfontError):
+                await self.in_reader("everyone", decoding.warm_up)
 
     async def template(self, characters: str, paper: str, script: str) -> bytes:
         """Anyone may ask, so the standard sheets are made once, and all others share one owner's turns."""

@@ -114,6 +114,12 @@ def read_strokes(char: str, strokes: Sequence[Any]) -> NewSample:
     return _packed(reading.read_strokes(char, strokes))
 
 
+def warm_up() -> None:
+    from foundry.intake import reading
+
+    reading.warm_up()
+
+
 def demo_samples() -> list[NewSample]:
     from foundry.intake.demo import samples
 

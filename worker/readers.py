@@ -46,6 +46,9 @@ class Readers:
         except Gone:
             raise self._crash(f"exit code {child.exit_code}") from None
 
+    def any_alive(self) -> bool:
+        return any(child.exit_code is None for child in list(self._all))
+
     def _ask(self, child: Child, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
         seconds, kind = self._settings.read_seconds, None
         try:

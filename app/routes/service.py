@@ -6,7 +6,7 @@ from dataclasses import asdict
 from functools import cache
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, BackgroundTasks, Depends, Query, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from app.answers import HealthOut, LimitsOut, ServiceOut, SheetOut
@@ -51,7 +51,10 @@ async def make_template(service: TheService, body: TemplateIn) -> Response:
 
 
 @router.get("/v1/service")
-def describe_service(service: TheService, script: Script = Options.script) -> ServiceOut:
+def describe_service(
+    service: TheService, later: BackgroundTasks, script: Script = Options.script
+) -> ServiceOut:
+    later.add_task(service.warm_up)  # the page asks this first
     settings = service.store.settings
     with service.store.database.read() as session:
         usual = jobs.usual_seconds(session)

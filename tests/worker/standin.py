@@ -26,6 +26,7 @@ if os.environ.get("STANDIN_CUDA"):
     sys.modules["torch"] = SimpleNamespace(cuda=SimpleNamespace(is_available=lambda: True))
 
 ENGINE = f"{__name__}:make_font"
+UNMAKEABLE = "龘"
 FAILURES = {
     "raise": ZeroDivisionError("division by zero"),
     "refuse": InputError("no_gpu", "There is no GPU here; choose the CPU."),
@@ -63,15 +64,18 @@ def make_font(samples, options, progress, cache):
     for stale in cache.iterdir():
         if not stale.name.endswith(key):
             stale.unlink()
-    characters = list(dict.fromkeys(sample.char for sample in samples))
+    written = dict.fromkeys((sample.char for sample in samples), "written")
+    characters = dict.fromkeys(options.also.replace(UNMAKEABLE, ""), "assembled") | written
     return SimpleNamespace(
         ttf=_font(characters, options.name, None),
         woff2=_font(characters, options.name, "woff2"),
         specimen=to_png(samples[0]),
         report={
             "characters": {
-                char: {"origin": "written", "from": char, "confidence": 1.0} for char in characters
+                char: {"origin": origin, "from": char, "confidence": 1.0}
+                for char, origin in characters.items()
             },
+            "left_out": UNMAKEABLE * (UNMAKEABLE in options.also),
             "doubtful": "",
             "suggested": "",
             "samples": [[sample.char, sample.digest] for sample in samples],
