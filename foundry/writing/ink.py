@@ -21,10 +21,11 @@ class Deformation:
     bend: float = 0.017  # the amplitude of each wave; more changes proportions more, and then bends strokes
     wavelengths: tuple[float, ...] = (2.2, 1.5, 1.1)
     shift: float = 0.011  # of each separate patch of ink; more makes neighbouring strokes touch
+    ripple: float = 0.014  # up and down within a word; more makes its letters dance
     small_turn: float = 0.13  # further radians for a mark as small as a comma, which the waves hardly bend
     small_size: float = 0.1  # and the same for the logarithm of its size
     width: float = 0.055  # the pen's, as a share, for a unit of pressure
-    swell: float = 0.15  # the share by which the pen's width comes and goes within a token
+    swell: float = 0.11  # the share by which the pen's width comes and goes within a token
     darkness: float = 0.93  # at the usual pressure; 1 is the ink's full colour
     darkening: float = 0.035  # for a unit of pressure
 
@@ -89,13 +90,15 @@ def write_ink(
         x, y = noise(10 + stream, len(tokens), 2) * how.bend * loose * wavelength / 2
         points += (x + 1j * y)[owner] * wave(stream, wavelength)
     x, y = noise(20, whole.blobs.max() + 1, 2) * how.shift * loose
-    # Letters may be joined to each other, so a word's patches stay where they are.
+    # Letters may be joined to each other, so a word's patches stay together, and its baseline ripples.
     apart = np.array([len(run.tokens[place]) == 1 for place in tokens])
     points += np.repeat((x + 1j * y)[whole.blobs], whole.lengths) * apart[owner]
 
+    points += 1j * how.ripple * loose * ~apart[owner] * (wave(23, 0.8) + wave(24, 1.9))
+
     # The pen stays as wide when a character comes out larger.
     swell = (how.width * pressure + np.expm1(-size))[owner] + how.swell * wave(21, 0.9)
-    points += whole.normals * (pen / 2 * swell.clip(-0.35, 0.35))
+    points += whole.normals * (pen / 2 * swell.clip(-0.2, 0.35))
 
     small = np.array([max(0.0, 1 - abs(outline.extent) / 0.7) for outline in outlines]) * loose
     turn, grow = noise(22, len(tokens), 2) * small

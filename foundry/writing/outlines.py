@@ -39,6 +39,10 @@ class Outline:
         """About the origin. A factor of 1j turns it a quarter clockwise."""
         return replace(self, points=self.points * factor, normals=self.normals * (factor / abs(factor)))
 
+    def bolder(self, by: float) -> "Outline":
+        """With strokes that much wider, or narrower if it is negative."""
+        return replace(self, points=self.points + self.normals * by / 2)
+
     @cached_property
     def edge(self) -> Points:
         """Points on the curves, six to a segment."""
@@ -63,7 +67,9 @@ class Outline:
     def pen(self) -> float:
         """The width of its strokes: twice the area over the perimeter."""
         after = self.points[following(self.lengths)]
-        return float(abs((self.points.conj() * after).imag.sum()) / np.abs(after - self.points).sum())
+        return float(
+            abs((self.points.conj() * after).imag.sum()) / max(np.abs(after - self.points).sum(), 1e-9)
+        )
 
 
 EMPTY = Outline(np.zeros(0, complex), np.zeros(0, complex), np.zeros(0, np.int64), np.zeros(0, np.int64))

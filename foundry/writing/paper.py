@@ -96,6 +96,7 @@ def printed_paper(options: WritingOptions) -> Paper:
         side, head, foot = max(side, 22), min(head, foot), min(head, foot)
     pitch, square = kind.pitch * size, SQUARE * size
     edges = head + pitch * np.arange(int((deep - head - foot) / pitch) + 1)
+    edges += (deep - edges[-1] - head) / 2 if options.vertical else 0
     start, end = side, long - side
 
     def on_page(along: float, across: float) -> complex:

@@ -7,7 +7,7 @@ import numpy as np
 from foundry.writing.ink import Ink
 from foundry.writing.outlines import following
 
-UNITS = 100  # to the mm: whole numbers of them are finer than a printer's dots
+UNITS = 50  # to the mm: whole numbers of them are finer than a printer's dots
 
 
 def paths(ink: Ink, move: str, curve: str, close: str) -> Iterator[tuple[complex, str]]:

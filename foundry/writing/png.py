@@ -1,6 +1,7 @@
 """Pages as PNG. PDFium fills the outlines, and the ink then gets the grain that paths cannot have."""
 
 import io
+import math
 import zlib
 
 import cv2
@@ -20,6 +21,7 @@ Pixels = NDArray[np.uint8]
 POOLING = 0.3  # how much paler a hairline is than a crossing; more looks like a fountain pen
 GRAIN = 0.075  # the scatter of darkness with the paper's fibres; more looks like pencil
 GRAIN_MM, FLOW_MM = 0.07, 0.7  # the sizes of the fibres, and of the changes in the ink's flow
+FINEST_RULES = 160  # dpi at which the thinnest rule is a pixel wide
 TILE = 509  # pixels after which the grain repeats
 
 
@@ -30,10 +32,15 @@ class Rasteriser:
         self._document, self._dpi, paper = document, dpi, document.paper
         self._size = max(1, round(paper.width * dpi / 25.4)), max(1, round(paper.height * dpi / 25.4))
         if paper.photo is None:
-            self._paper = self._render(layer_pdf(paper, None), grey=False)
+            # PDFium draws no line thinner than a pixel, which would make a preview's rules heavy.
+            finer = math.ceil(FINEST_RULES / dpi)
+            picture = _render(
+                layer_pdf(paper, None), finer * self._size[0], finer * self._size[1], grey=False
+            )
         else:
-            way = cv2.INTER_AREA if paper.photo.shape[1] > self._size[0] else cv2.INTER_CUBIC
-            self._paper = cv2.resize(paper.photo, self._size, interpolation=way)
+            picture = paper.photo
+        way = cv2.INTER_AREA if picture.shape[1] >= self._size[0] else cv2.INTER_CUBIC
+        self._paper = cv2.resize(picture, self._size, interpolation=way)
         noise = np.random.default_rng(document.options.seed).standard_normal((2, TILE, TILE), np.float32)
         fibres, flow = (
             cv2.GaussianBlur(layer, (0, 0), mm * dpi / 25.4 / 2)
@@ -43,7 +50,7 @@ class Rasteriser:
 
     def to_png(self, page: int) -> bytes:
         document = self._document
-        cover = 255 - self._render(layer_pdf(document.paper, document.ink(page)), grey=True)
+        cover = 255 - _render(layer_pdf(document.paper, document.ink(page)), *self._size, grey=True)
         pen = document.pen * document.paper.lines[0].size * self._dpi / 25.4
         reach = 2 * round(0.7 * pen) + 1
         pooled = cv2.blur(cover, (reach, reach))
@@ -63,20 +70,19 @@ class Rasteriser:
         )
         return file.getvalue()
 
-    def _render(self, pdf: bytes, grey: bool) -> Pixels:
-        raw, (width, height) = pypdfium2.raw, self._size
-        with PDFIUM_LOCK:
-            document = pypdfium2.PdfDocument(pdf)
-            try:
-                kind = raw.FPDFBitmap_Gray if grey else raw.FPDFBitmap_BGR
-                bitmap = pypdfium2.PdfBitmap.new_native(width, height, kind)
-                bitmap.to_numpy()[:] = 255
-                # `PdfPage.render` rounds the size up, and A4 would come out a pixel too wide.
-                raw.FPDF_RenderPageBitmap(bitmap, page := document[0], 0, 0, width, height, 0, 0)
-                page.close()
-                pixels = bitmap.to_numpy()
-                return (
-                    pixels.reshape(height, width).copy() if grey else cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB)
-                )
-            finally:
-                document.close()
+
+def _render(pdf: bytes, width: int, height: int, grey: bool) -> Pixels:
+    raw = pypdfium2.raw
+    with PDFIUM_LOCK:
+        document = pypdfium2.PdfDocument(pdf)
+        try:
+            kind = raw.FPDFBitmap_Gray if grey else raw.FPDFBitmap_BGR
+            bitmap = pypdfium2.PdfBitmap.new_native(width, height, kind)
+            bitmap.to_numpy()[:] = 255
+            # `PdfPage.render` rounds the size up, and A4 would come out a pixel too wide.
+            raw.FPDF_RenderPageBitmap(bitmap, page := document[0], 0, 0, width, height, 0, 0)
+            page.close()
+            pixels = bitmap.to_numpy()
+            return pixels.reshape(height, width).copy() if grey else cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB)
+        finally:
+            document.close()

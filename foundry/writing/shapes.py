@@ -10,16 +10,24 @@ import numpy as np
 
 from foundry.core.characters import is_hanzi
 from foundry.writing.breaking import CLOSERS, DASHES, OPENERS, STOPS, is_wide
-from foundry.writing.outlines import EMPTY, Floats, Outline, joined
+from foundry.writing.outlines import EMPTY, Floats, Outline
 from foundry.writing.text import space_width
 from foundry.writing.typeface import Shaped, Typeface
 
 BANDS = np.linspace(-0.65, 0.65, 14)  # across the line
-WORD_SPACE = 0.42
+WORD_SPACE = 0.52
 LOW_STOPS = "，。、．｡､,."
 QUOTES = "“”‘’"
 CORNER_QUOTES = dict(zip(QUOTES, "『』「」", strict=True))
 TURNED = CLOSERS + OPENERS + DASHES + "～〜－ー"  # what lies on its side in a column
+# The longer side of a sign is brought down to this.
+LARGEST = (
+    dict.fromkeys(STOPS + OPENERS + CLOSERS + DASHES, 0.88)
+    | dict.fromkeys(LOW_STOPS, 0.25)
+    | dict.fromkeys(QUOTES, 0.34)
+    | dict.fromkeys("：；", 0.58)
+)
+MOST_THINNED = 0.25  # of its strokes' width, to match a sign or word to the hanzi; more breaks hairlines
 # What is written in place of a sign that the font lacks, beyond Unicode's compatibility forms.
 ALIKE = dict(zip("“”‘’―⋯・•‧–−‐‑〜«»", "\"\"''—…···----～《》", strict=True))
 
@@ -69,7 +77,8 @@ class Shapes:
         if len(written) == 1 and (is_hanzi(written) or written in "，。、！？：；"):
             outlines = self._typeface.forms(written) or outlines
         set_in_line = self._in_column if self._vertical else _in_row
-        return [self._measured(set_in_line(written, outline)) for outline in outlines]
+        fitted = (_fitted(written, outline, self._typeface.pen) for outline in outlines)
+        return [self._measured(set_in_line(written, outline)) for outline in fitted]
 
     def _shaped(self, token: str) -> Shaped:
         return self._typeface.wide(token) if is_wide(token[0]) else self._typeface.word(token)
@@ -77,7 +86,8 @@ class Shapes:
     def _in_column(self, token: str, outline: Outline) -> Outline:
         first = token[0]
         if first in QUOTES and (corner := self._typeface.wide(CORNER_QUOTES[first]).outline):
-            first, outline = CORNER_QUOTES[first], corner
+            first = CORNER_QUOTES[first]
+            outline = _fitted(first, corner, self._typeface.pen)
         if first in LOW_STOPS and len(token) == 1:
             return outline.moved(0.27 - outline.centre)
         short = len(token) <= 2 and token.isalnum()  # such as the 10 of 10月, which stands upright
@@ -99,25 +109,28 @@ def _alike(char: str) -> str:
     return ALIKE.get(char) or unicodedata.normalize("NFKC", char)
 
 
+def _fitted(token: str, outline: Outline, pen: float) -> Outline:
+    """Fonts size their signs by the em, which may be far larger than their hanzi, and often bolder."""
+    first, extent = token[0], outline.extent
+    if is_hanzi(first):
+        return outline
+    if is_wide(first) and first in LARGEST:
+        longer = max(extent.real / len(token), extent.imag, 1e-6)
+        outline = outline.scaled(min(1.0, LARGEST[first] / longer))
+    return outline.bolder(np.clip(pen - outline.pen, -MOST_THINNED * outline.pen, 0.2 * outline.pen))
+
+
 def _in_row(token: str, outline: Outline) -> Outline:
-    """Fonts place punctuation by the em, which may be far larger than their hanzi. A hand does not."""
-    first, (top_left, bottom_right) = token[0], outline.box
-    if not is_wide(first) or is_hanzi(first):
+    """Puts punctuation where it goes beside the hanzi, wherever the font has it in the em."""
+    first, middle = token[0], outline.centre.imag
+    if not is_wide(first):
         return outline
     if first in LOW_STOPS:
-        return outline.moved(1j * (0.34 - outline.centre.imag))
+        return outline.moved(1j * (0.33 - middle))
     if first in QUOTES:
-        return outline.moved(1j * (-0.5 - top_left.imag))
+        return outline.moved(1j * (-0.36 - middle))
     if first in DASHES:
-        return _dash(outline.moved(-outline.centre), len(token))
+        return outline.moved(-1j * middle)
     if first in STOPS + OPENERS + CLOSERS:
-        shrunk = outline.scaled(min(1.0, 0.95 / max((bottom_right - top_left).imag, 1e-6)))
-        return shrunk.moved(1j * (np.clip(shrunk.centre.imag, -0.3, 0.3) - shrunk.centre.imag))
+        return outline.moved(1j * (np.clip(middle, -0.3, 0.3) - middle))
     return outline
-
-
-def _dash(outline: Outline, count: int) -> Outline:
-    """No longer than its characters' room."""
-    squeeze = min(1.0, 0.85 * count / max(outline.extent.real, 1e-6))
-    points = outline.points.real * squeeze + 1j * outline.points.imag
-    return joined([Outline(points, outline.normals, outline.lengths, outline.blobs)])

@@ -26,8 +26,8 @@ class Gaps:
     column: float = 0.24  # the same down a column, where close characters would read as one
     word: float = 0.24  # between a hanzi and a word or number
     letter: float = 0.07  # within a word that had to be split
-    before_stop: float = 0.15
-    after_comma: float = 0.5
+    before_stop: float = 0.18
+    after_comma: float = 0.55
     after_stop: float = 0.62
     inside: float = 0.12  # of brackets and quotes
     outside: float = 0.26
@@ -127,7 +127,7 @@ def _gap(before: str, after: str, vertical: bool, gaps: Gaps) -> tuple[float, fl
     if last.isspace() or first.isspace():
         return 0.0, 0.0
     if first in STOPS:
-        return gaps.before_stop, 0.5
+        return gaps.before_stop, 0.3
     if first in CLOSERS or last in OPENERS:
         return gaps.inside, 0.5
     if last in STOPS and (is_wide(last) or is_wide(first)):

@@ -24,7 +24,6 @@ class Shaped:
     """Text as the font sets it, with the middle of the hanzi at y = 0. `missing` has what left no ink."""
 
     outline: Outline
-    glyphs: tuple[int, ...]
     missing: str
 
 
@@ -53,15 +52,15 @@ class Typeface:
         pens = [each.pen for each in hanzi or letters]
         self.pen = float(np.median(pens)) / self._size if pens else 0.0
 
-    def wide(self, text: str, vertical: bool = False) -> Shaped:
-        """Hanzi or their punctuation. With `vertical`, in the forms that the font has for columns."""
-        shaped = self._shape(text, {"vert": vertical, "calt": False})
-        return Shaped(self._as_hanzi(shaped.outline), shaped.glyphs, shaped.missing)
+    def wide(self, text: str) -> Shaped:
+        """Hanzi or their punctuation."""
+        shaped = self._shape(text, {"calt": False})
+        return Shaped(self._as_hanzi(shaped.outline), shaped.missing)
 
     def word(self, text: str) -> Shaped:
         shaped = self._shape(text, {})
         outline = shaped.outline.scaled(self._letter_scale).moved(1j * BASELINE)
-        return Shaped(outline, shaped.glyphs, shaped.missing)
+        return Shaped(outline, shaped.missing)
 
     def forms(self, char: str) -> list[Outline]:
         """Every glyph that the font's contextual alternates give `char`, whatever rule picks among them."""
@@ -97,7 +96,7 @@ class Typeface:
             parts.append(outline.moved(complex(x + place.x_offset, -place.y_offset)))
             missing += "" if outline else text[info.cluster]
             x += place.x_advance
-        return Shaped(joined(parts), tuple(info.codepoint for info in buffer.glyph_infos), missing)
+        return Shaped(joined(parts), missing)
 
     def _glyph(self, glyph: int) -> Outline:
         if glyph not in self._glyphs:
