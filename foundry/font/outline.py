@@ -4,9 +4,6 @@ import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
-
 _MAGIC = b"handfont outlines 1\n"
 _ENTRY = struct.Struct("<IHI")  # code point, form, length of the record
 
@@ -31,29 +28,6 @@ class Outline:
     @property
     def points(self) -> int:
         return struct.unpack_from(">H", self.record, 8 + 2 * self.contours)[0] + 1 if self.record else 0
-
-
-def encode(controls: NDArray[np.complex128], bounds: NDArray[np.int64]) -> bytes:
-    """The `glyf` record of closed quadratic B-splines, given in whole font units as x + yj.
-
-    Each starts with one point on the curve, as some PDF writers need.
-    """
-    starts = bounds[:-1]
-    if not len(starts):
-        return b""
-    points = np.insert(controls, starts, np.round((controls[starts] + controls[bounds[1:] - 1]) / 2))
-    xy = np.array([points.real, points.imag], np.int16)
-    moves = xy.copy()
-    moves[:, 1:] -= xy[:, :-1]
-    sizes = np.abs(moves)
-    long, short = sizes > 255, (sizes > 0) & (sizes <= 255)
-    bits = short * 2 + (~long & (moves >= 0)) * 16
-    flags = (bits[0] + bits[1] * 2).astype(np.uint8)
-    added = np.arange(len(starts))
-    flags[starts + added] |= 1
-    pairs = np.where(long, moves, sizes).astype(">i2").view(np.uint8).reshape(2, -1, 2)
-    header = np.concatenate([[len(starts)], xy.min(axis=1), xy.max(axis=1), bounds[1:] + added, [0]])
-    return header.astype(">i2").tobytes() + flags.tobytes() + pairs[np.dstack([long, sizes > 0])].tobytes()
 
 
 def pack(outlines: Sequence[Outline]) -> bytes:

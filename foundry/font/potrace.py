@@ -1,9 +1,8 @@
 """The one wrapper of potrace: bitmaps in, the polygons that best follow their edges out.
 
-Where the program is not on PATH, this module runs itself in its place, on the `potracer` package.
+Where the program is not on PATH, potrace_fallback.py runs in its place.
 """
 
-import re
 import shutil
 import subprocess
 import sys
@@ -14,15 +13,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foundry.core.errors import HandfontError
+from foundry.core.kernels import repeatable
 
-SPECK = 9  # blots and pinholes of up to this many pixels go; a fine pen's dot is about twice that
+SPECK = 6  # blots and pinholes of up to this many pixels go: a smaller file against the finest loops
 STEPS = 10  # potrace writes whole numbers, this many to a pixel
 
-_PAGE = re.compile(rb"^0 g\r?$(.*?)^endstream", re.MULTILINE | re.DOTALL)
+_ZERO, _MINUS, _SPACE, _GREY, _MOVE, _LINE = b"0- gml"
 
 
 @dataclass(frozen=True)
-class Bitmap:
+class Picture:
     """Rows from the top down, eight pixels to a byte, each row padded to a whole byte."""
 
     width: int
@@ -34,58 +34,62 @@ class Bitmap:
 class Polygons:
     """`corners` are x + yj in pixels, y up. Each row of `ranges` is a polygon's start and end in them.
 
-    Ink lies on the right, as TrueType has it, and each polygon ends on the corner where it began.
+    `owners` has each polygon's bitmap, in rising order. Ink lies on the right, as TrueType has it, and each
+    polygon ends on the corner where it began.
     """
 
     corners: NDArray[np.complex128]
     ranges: NDArray[np.int64]
+    owners: NDArray[np.int64]
+
+    def areas(self) -> NDArray[np.float64]:
+        """In pixels; those of holes are negative."""
+        whole = np.rint(self.corners * STEPS)  # exact sums do not depend on the other bitmaps
+        swept = np.append(0, (whole[1:].conj() * whole[:-1]).imag.cumsum())
+        return (swept[self.ranges[:, 1] - 1] - swept[self.ranges[:, 0]]) / (2 * STEPS**2)
+
+    def only(self, kept: NDArray[np.bool_]) -> "Polygons":
+        return Polygons(self.corners, self.ranges[kept], self.owners[kept])
 
 
-def polygons(bitmaps: Sequence[Bitmap]) -> list[Polygons]:
+def polygons(bitmaps: Sequence[Picture]) -> Polygons:
     """Trace all the bitmaps in one child process."""
     if program := shutil.which("potrace"):
         # PDF is the simplest of potrace's formats that holds many pages.
         command = [program, "-b", "pdf", "-c", "-a0", "-n", "-zblack", f"-t{SPECK}", f"-u{STEPS}", "-o-"]
     else:
-        command = [sys.executable, "-P", "-m", __name__]
+        command = [sys.executable, "-P", "-m", "foundry.font.potrace_fallback", str(SPECK), str(STEPS)]
     pictures = b"".join(b"P4 %d %d\n%b" % (each.width, each.height, each.bits) for each in bitmaps)
     done = subprocess.run(command, input=pictures, capture_output=True, check=False)
-    pages = _PAGE.findall(done.stdout)
-    if done.returncode or len(pages) != len(bitmaps):
+    rows = np.empty((len(done.stdout) // len("0 0 l\n"), 4), np.int64)
+    count, pages = _read_paths(np.frombuffer(done.stdout, np.uint8), rows)
+    if done.returncode or pages != len(bitmaps):
         cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2] or "no message"
         raise HandfontError("trace_failed", f"potrace failed ({cause}); reinstall it and build again.")
-    return [_parse(page) for page in pages]
+    x, y, moves, owners = rows[:count][::-1].T
+    corners, bounds = (x + 1j * y) / STEPS, np.append(0, np.flatnonzero(moves) + 1)
+    starts = bounds[:-1]
+    order = np.lexsort((y[starts], x[starts], owners[starts]))  # the program and the package have their own
+    return Polygons(corners, np.column_stack([starts, bounds[1:]])[order], owners[starts][order])
 
 
-def _parse(page: bytes) -> Polygons:
-    """Read PDF's `x y m`, `x y l`, `h` and `f`."""
-    numbers = page.translate(bytes.maketrans(b"ml", b"10"), b"hf").strip()
-    rows = np.fromstring(numbers, np.int64, sep=" ").reshape(-1, 3)[::-1]
-    corners = (rows[:, :2] / STEPS).view(np.complex128).ravel()
-    bounds = np.append(0, np.flatnonzero(rows[:, 2]) + 1)
-    order = np.argsort(corners[bounds[:-1]])  # the program and the package each have their own
-    return Polygons(corners, np.column_stack([bounds[:-1], bounds[1:]])[order])
-
-
-def _stand_in() -> None:
-    """Write what the program would, as far as `polygons` reads it."""
-    import potrace
-
-    pictures = sys.stdin.buffer
-    while header := pictures.readline():
-        width, height = map(int, header.split()[1:])
-        rows = np.frombuffer(pictures.read((width + 7) // 8 * height), np.uint8).reshape(height, -1)
-        paper = np.unpackbits(rows, axis=1, count=width)[::-1] == 0
-        path = potrace.Bitmap(paper).trace(SPECK, potrace.POTRACE_TURNPOLICY_BLACK, 0, opticurve=False)
-        lines = ["0 g"]
-        for curve in path:
-            points = [curve.start_point, *(point for side in curve for point in (side.c, side.end_point))]
-            lines += [
-                f"{(point.x * STEPS + 0.5) // 1:.0f} {(point.y * STEPS + 0.5) // 1:.0f} {'l' if i else 'm'}"
-                for i, point in enumerate(points)
-            ]
-        print(*lines, "endstream", sep="\n")
-
-
-if __name__ == "__main__":
-    _stand_in()
+@repeatable
+def _read_paths(pdf: NDArray[np.uint8], rows: NDArray[np.int64]) -> tuple[int, int]:
+    """Fills a row (x, y, 1 or 0, page) for each line `x y m` or `x y l`. Counts the rows and the pages."""
+    count = pages = number = before = earlier = 0
+    sign = 1
+    for at in range(1, len(pdf) - 1):
+        byte = pdf[at]
+        if _ZERO <= byte <= _ZERO + 9:
+            number = 10 * number + (byte - _ZERO)
+        elif byte == _MINUS:
+            sign = -1
+        elif byte <= _SPACE:
+            earlier, before, number, sign = before, sign * number, 0, 1
+        elif pdf[at - 1] == _SPACE and pdf[at + 1] < _SPACE:  # an operator of one letter ends its line
+            pages += byte == _GREY  # a page starts by choosing black
+            if byte in (_MOVE, _LINE):
+                rows[count, 0], rows[count, 1] = earlier, before
+                rows[count, 2], rows[count, 3] = byte == _MOVE, pages - 1
+                count += 1
+    return count, pages

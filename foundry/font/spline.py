@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foundry.core.kernels import repeatable
+from foundry.font.crossings import point_at, rounded, untangle
+from foundry.font.shapes import Indices, Points
 
-Points = NDArray[np.complex128]
 Places = NDArray[np.float64]  # along a spline: span i runs from i to i + 1
-Indices = NDArray[np.int64]
 
 STEP = 1.25  # pixels between the samples of an edge: time against the finest detail
 BLUR = 5  # passes for each pixel of tolerance: a calm edge against fine detail
@@ -22,8 +22,6 @@ REACH = 2  # samples each way over which an edge's direction is taken, so that n
 SPANS_PER_PIXEL = 0.03  # the first guess on a straight edge
 SPANS_PER_BEND = 0.3  # and what a bend adds, for each root of its curvature
 ROUNDS = 8  # of splitting the spans that stray
-LOOP = 5  # spans in the longest loop that is eased away rather than fitted again
-CHORDS = 6  # that stand for a span when looking for crossings
 
 
 @repeatable
@@ -73,16 +71,6 @@ def _smoothed(samples: Points, tolerance: float) -> Points:
 @repeatable
 def _norm(point: complex) -> float:
     return point.real * point.real + point.imag * point.imag
-
-
-@repeatable
-def _cross(a: complex, b: complex) -> float:
-    return a.real * b.imag - a.imag * b.real
-
-
-@repeatable
-def _at(before: complex, control: complex, after: complex, t: float) -> complex:
-    return control + (before - control) * (0.5 * (1 - t) * (1 - t)) + (after - control) * (0.5 * t * t)
 
 
 @repeatable
@@ -140,7 +128,7 @@ def _project(samples: Points, places: Places, controls: Points) -> Places:
         i = int(places[j])
         t = places[j] - i
         before, control, after = controls[i - 1], controls[i], controls[i + 1 - spans]
-        miss = samples[j] - _at(before, control, after, t)
+        miss = samples[j] - point_at(before, control, after, t)
         speed = (control - before) * (1 - t) + (after - control) * t
         slide = (miss * speed.conjugate()).real / (_norm(speed) + 1e-9)
         slide = min(0.25, max(-0.25, slide))
@@ -190,66 +178,7 @@ def _unhook(controls: Points) -> None:
 
 
 @repeatable
-def _untangle(points: Points, bounds: Indices, crossing: NDArray[np.bool_]) -> bool:
-    """Ease `points` where a sharp tip has curled into a loop, and tell whether there was one.
-
-    `crossing` is set for the contours that cross anywhere.
-    """
-    chords = np.empty((len(points), CHORDS + 1), np.complex128)
-    boxes = np.empty((len(points), 4))
-    owners = np.empty(len(points), np.int64)
-    for contour in range(len(crossing)):
-        controls = points[bounds[contour] : bounds[contour + 1]]
-        crossing[contour] = False
-        for i in range(len(controls)):
-            span = bounds[contour] + i
-            left, bottom, right, top = 1e9, 1e9, -1e9, -1e9
-            for k in range(CHORDS + 1):
-                point = _at(controls[i - 1], controls[i], controls[i + 1 - len(controls)], k / CHORDS)
-                chords[span, k] = point
-                left, right = min(left, point.real), max(right, point.real)
-                bottom, top = min(bottom, point.imag), max(top, point.imag)
-            boxes[span, 0], boxes[span, 1], boxes[span, 2], boxes[span, 3] = left, right, bottom, top
-            owners[span] = contour
-    eased = False
-    for i in range(len(points)):
-        for j in range(i):
-            apart = (boxes[i, 0] > boxes[j, 1]) | (boxes[j, 0] > boxes[i, 1])
-            apart |= (boxes[i, 2] > boxes[j, 3]) | (boxes[j, 2] > boxes[i, 3])
-            if apart or not _meet(chords[i], chords[j]):
-                continue
-            crossing[owners[i]] = crossing[owners[j]] = True
-            start = bounds[owners[i]]
-            controls = points[start : bounds[owners[i] + 1]]
-            count = len(controls)
-            first, last = (j, i) if 2 * (i - j) <= count else (i, j + count)
-            if owners[i] == owners[j] and last - first <= min(LOOP, count // 2):
-                eased = True
-                for k in range(first - start, last - start + 1):
-                    between = controls[(k - 1) % count] + controls[(k + 1) % count]
-                    controls[k % count] = _rounded(0.6 * controls[k % count] + 0.2 * between)
-    return eased
-
-
-@repeatable
-def _rounded(point: complex) -> complex:
-    return complex(np.rint(point.real), np.rint(point.imag))
-
-
-@repeatable
-def _meet(one: Points, other: Points) -> bool:
-    for i in range(CHORDS):
-        a, b = one[i], one[i + 1]
-        for j in range(CHORDS):
-            c, d = other[j], other[j + 1]
-            apart = _cross(b - a, c - a) * _cross(b - a, d - a) > -1e-9
-            if not apart and _cross(d - c, a - c) * _cross(d - c, b - c) < -1e-9:
-                return True
-    return False
-
-
-@repeatable
-def splines(corners: Points, ranges: Indices, tolerance: float, grid: float) -> tuple[Points, Indices]:
+def _splines(corners: Points, ranges: Indices, tolerance: float, grid: float) -> tuple[Points, Indices]:
     """A spline for each polygon `corners[start:end]`, in whole numbers of 1 / `grid` pixels.
 
     Spline i is `points[bounds[i] : bounds[i + 1]]`. Where two edges run so close that their splines
@@ -268,11 +197,28 @@ def splines(corners: Points, ranges: Indices, tolerance: float, grid: float) -> 
         points = np.empty(bounds[count], np.complex128)
         for i in range(count):
             for j in range(len(fits[i])):
-                points[bounds[i] + j] = _rounded(fits[i][j] * grid)
-        for _ in range(6):
-            if not _untangle(points, bounds, crossing):
-                break
+                points[bounds[i] + j] = rounded(fits[i][j] * grid)
+        untangle(points, bounds, crossing)
         if not crossing.any():
             break
         tolerance *= 0.87
+    return points, bounds
+
+
+@repeatable
+def splines(
+    corners: Points, ranges: Indices, glyphs: Indices, tolerance: float, grid: float
+) -> tuple[Points, Indices]:
+    """The same for many glyphs, of which glyph i has the polygons from `glyphs[i]` up to `glyphs[i + 1]`."""
+    fits = [
+        _splines(corners, ranges[glyphs[i] : glyphs[i + 1]], tolerance, grid) for i in range(len(glyphs) - 1)
+    ]
+    bounds = np.zeros(len(ranges) + 1, np.int64)
+    for glyph, (_, own_bounds) in enumerate(fits):
+        for i in range(1, len(own_bounds)):
+            bounds[glyphs[glyph] + i] = bounds[glyphs[glyph]] + own_bounds[i]
+    points = np.empty(bounds[-1], np.complex128)
+    for glyph, (own, _) in enumerate(fits):
+        for i in range(len(own)):
+            points[bounds[glyphs[glyph]] + i] = own[i]
     return points, bounds

@@ -1,7 +1,7 @@
 """Writes the TrueType tables around outlines that are already encoded."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,43 +11,68 @@ from fontTools.ttLib import TTFont, newTable
 from fontTools.ttLib.tables.DefaultTable import DefaultTable
 from fontTools.ttLib.tables.O_S_2f_2 import Panose, intersectUnicodeRanges
 
-from foundry.font.layout import MEMORY, Features, add_features
+from foundry.core.options import Script
+from foundry.font.features import add_features
+from foundry.font.finish import FontGlyph
 from foundry.font.metrics import ASCENT, DESCENT, EM_BOTTOM, EM_TOP, UNITS
 from foundry.font.names import Names
-from foundry.font.outline import Outline
+from foundry.font.rotation import MEMORY
 from foundry.font.version import Version
 from foundry.reference import licence
+from foundry.reference.charsets import BIG5_COMMON, GB2312
+from foundry.signs.spacing import Kerning
 
 ENGLISH = 0x409
-CHINESE = 0x804  # alone: beside Taiwan's code, fontconfig would file the name under zh-tw only
-CODE_PAGES = 1 << 0 | 1 << 18  # Latin 1 and Simplified Chinese; without the second, Word sets SimSun
-TRADITIONAL = 1 << 20
+LATIN_1 = 1 << 0  # among the code pages
+COVERED = 0.95  # of a standard's common hanzi, at which a font claims it
 # Instructions for smart dropout control and native ClearType. They keep thin tails at small sizes, and
 # keep FreeType's auto-hinter from bending strokes to the pixel grid.
 PREP = bytes.fromhex("b801ff85 b0048d b104038e")
-CHINESE_TERMS = (
-    "本字体的笔画参考文鼎字体。自用不受限制；把字体文件转给他人时，须保留下面的声明和《文鼎公众授权书》全文，"
-    "并允许任何人按同样的条款自由复制、修改和再分发。\n\n"
-)
 
 
 @dataclass(frozen=True)
-class Entry:
-    """One glyph of the font. `advance` is in font units."""
+class Standard:
+    """What systems look for in a font for one script. Without its `code_page` bit, Word sets another font."""
 
-    outline: Outline
-    advance: int
+    tag: str
+    common: str
+    code_page: int
+    languages: tuple[int, ...]  # of the Chinese name
+    terms: str
+
+
+STANDARDS: dict[Script, Standard] = {
+    "simplified": Standard(
+        "Hans",
+        GB2312[:3755],
+        1 << 18,
+        (0x804,),  # alone: beside Taiwan's code, fontconfig would file the name under zh-tw only
+        "本字体的笔画参考文鼎字体。自用不受限制；把字体文件转给他人时，须保留下面的声明和《文鼎公众授权书》全文，"
+        "并允许任何人按同样的条款自由复制、修改和再分发。",
+    ),
+    "traditional": Standard(
+        "Hant",
+        BIG5_COMMON,
+        1 << 20,
+        (0x404, 0xC04, 0x1404, 0x804),  # Taiwan, Hong Kong, Macao and the mainland
+        "本字型的筆畫參考文鼎字型。自用不受限制；把字型檔案轉給他人時，須保留下面的聲明和《文鼎公眾授權書》全文，"
+        "並允許任何人按同樣的條款自由複製、修改和再散布。",
+    ),
+}
 
 
 def write_ttf(
-    entries: Mapping[str, Entry],
+    glyphs: Sequence[FontGlyph],
     cmap: Mapping[int, str],
-    features: Features,
+    kerning: Kerning,
     names: Names,
     version: Version,
-    traditional: bool,
+    script: Script,
 ) -> bytes:
-    """`entries` are by glyph name, in the font's order."""
+    """`glyphs` are in the font's order, and `cmap` names them."""
+    entries = {glyph.name: glyph for glyph in glyphs}
+    entries = {".notdef": entries[cmap[ord("□")]]} | entries
+    scripts = _scripts(cmap, script)
     made = version.seconds
     font = TTFont(recalcBBoxes=False, recalcTimestamp=False)
     font.cfg["fontTools.ttLib.tables.otBase:USE_HARFBUZZ_REPACKER"] = False  # the same bytes everywhere
@@ -63,20 +88,21 @@ def write_ttf(
     builder.setupGlyphOrder(list(entries))
     builder.setupCharacterMap(dict(cmap))
     _add_outlines(builder, entries)
-    _add_os2(builder, entries, cmap, traditional)
-    _add_names(font, names, version)
+    _add_os2(builder, entries, cmap, scripts)
+    _add_names(font, names, version, script)
     builder.setupPost(keepGlyphNames=False, underlinePosition=-140, underlineThickness=45)
-    add_features(font, features)
+    add_features(font, glyphs, kerning)
     font["gasp"] = newTable("gasp")
     font["gasp"].version, font["gasp"].gaspRange = 1, {0xFFFF: 0x000A}  # smooth at every size, unhinted
     font["meta"] = newTable("meta")
-    font["meta"].data = {"dlng": "Hans", "slng": "Hans, Hant, Latn" if traditional else "Hans, Latn"}
+    tags = [STANDARDS[each].tag for each in scripts]
+    font["meta"].data = {"dlng": tags[0], "slng": ", ".join([*tags, "Latn"])}
     file = io.BytesIO()
     font.save(file)
     return file.getvalue()
 
 
-def _add_outlines(builder: FontBuilder, entries: Mapping[str, Entry]) -> None:
+def _add_outlines(builder: FontBuilder, entries: Mapping[str, FontGlyph]) -> None:
     """glyf and loca, and every table that sums them up."""
     font, outlines = builder.font, [entry.outline for entry in entries.values()]
     records = [each.record + bytes(len(each.record) % 2) for each in outlines]
@@ -122,7 +148,7 @@ def _add_outlines(builder: FontBuilder, entries: Mapping[str, Entry]) -> None:
 
 
 def _add_os2(
-    builder: FontBuilder, entries: Mapping[str, Entry], cmap: Mapping[int, str], traditional: bool
+    builder: FontBuilder, entries: Mapping[str, FontGlyph], cmap: Mapping[int, str], scripts: Sequence[Script]
 ) -> None:
     builder.setupOS2(
         version=4,
@@ -140,7 +166,7 @@ def _add_os2(
         sxHeight=entries[cmap[ord("x")]].outline.box[3],
         sCapHeight=entries[cmap[ord("H")]].outline.box[3],
         ulUnicodeRange1=0,
-        ulCodePageRange1=CODE_PAGES | TRADITIONAL * traditional,
+        ulCodePageRange1=LATIN_1 + sum(STANDARDS[each].code_page for each in scripts),
         usMaxContext=MEMORY + 1,
         usBreakChar=ord(" "),
         yStrikeoutPosition=340,
@@ -152,17 +178,28 @@ def _add_os2(
     builder.font["OS/2"].setUnicodeRanges(intersectUnicodeRanges(cmap))
 
 
-def _add_names(font: TTFont, names: Names, version: Version) -> None:
-    """The tag is part of the family for programs such as Word, and is the style for all others."""
-    table = font["name"] = newTable("name")
-    for language in (ENGLISH, CHINESE):
-        family = names.english if language == ENGLISH else names.chinese
-        full = f"{family} {names.tag}"
-        for number, text in {1: full, 2: "Regular", 4: full, 16: family, 17: names.tag}.items():
+def _scripts(cmap: Mapping[int, str], script: Script) -> list[Script]:
+    """The font's own script, and the other one too if it has nearly all of that one's common hanzi."""
+    covered = (
+        other
+        for other, standard in STANDARDS.items()
+        if sum(ord(char) in cmap for char in standard.common) >= COVERED * len(standard.common)
+    )
+    return list(dict.fromkeys([script, *covered]))
+
+
+def _add_names(font: TTFont, names: Names, version: Version, script: Script) -> None:
+    table, standard = newTable("name"), STANDARDS[script]
+    font["name"] = table
+    for language, family in {
+        ENGLISH: names.english,
+        **dict.fromkeys(standard.languages, names.chinese),
+    }.items():
+        for number, text in {1: family, 2: "Regular", 4: family}.items():
             table.setName(text, number, 3, 1, language)
     records = {
         0: f"The handwriting is its writer's. {licence.COPYRIGHT}",
-        3: f"handfont:{names.postscript}",
+        3: f"handfont:{names.postscript}:{version}",
         5: f"Version {version}",
         6: names.postscript,
         10: f"{names.typed or names.english}: a font of one person's handwriting, made with handfont.",
@@ -170,4 +207,4 @@ def _add_names(font: TTFont, names: Names, version: Version) -> None:
     }
     for number, text in records.items():
         table.setName(text, number, 3, 1, ENGLISH)
-    table.setName(CHINESE_TERMS + records[13], 13, 3, 1, CHINESE)
+    table.setName(f"{standard.terms}\n\n{records[13]}", 13, 3, 1, standard.languages[0])

@@ -55,6 +55,7 @@ STOPS, TALL_STOPS = "，。、．", "：；！？"
 TURNED = "（）［］｛｝《》〈〉【】〖〗〔〕「」『』—―…～〜＿－＝"
 CORNER_QUOTES = {"“": "『", "”": "』", "‘": "「", "’": "」"}
 HALF_WIDTH = STOPS + TALL_STOPS + TURNED[: TURNED.index("—")] + "“”"  # their ink keeps to half of the em
+JOINING = "—―…＿￣"  # two of these in a row are one line
 NARROWED = "“”"
 
 

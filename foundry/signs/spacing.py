@@ -1,13 +1,14 @@
 """Side bearings and kerning, from the shapes of the signs."""
 
+import unicodedata
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from foundry.signs.drawing import Style
-from foundry.signs.mark import PIXELS, Mark, Sign
-from foundry.signs.repertoire import repertoire
+from foundry.signs.mark import PIXELS, Mark, Role, Sign
 
 BEARING = 0.066  # ems of white beside a straight stem: colour against crowding
 DEPTH = 0.09  # ems of a hollow, such as that of a c, that still count as white between letters
@@ -38,24 +39,42 @@ def spaced(char: str, mark: Mark, style: Style) -> tuple[Mark, float]:
     return mark.moved(-start), float(end - start)
 
 
-def kerning(signs: Sequence[Sign]) -> dict[tuple[int, int], float]:
-    """Ems to add between pairs of proportional signs, by their places in `signs`."""
-    places = [i for i, sign in enumerate(signs) if sign.advance != 1 and _is_kerned(sign.char)]
-    before, after = np.array([_white(signs[i]) for i in places]).transpose(1, 0, 2)
+@dataclass(frozen=True)
+class Kerning:
+    """`pairs` has the ems to add between the signs of two `classes`, by their places in that list."""
+
+    classes: list[list[tuple[str, Role]]]
+    pairs: dict[tuple[int, int], float]
+
+
+def kerning(signs: Sequence[Sign]) -> Kerning:
+    """For the proportional signs. A pair holds for all the signs of its classes, in all their forms."""
+    groups: dict[str, list[Sign]] = {}
+    for sign in signs:
+        if sign.advance != 1 and (name := _kerning_class(sign.char)):
+            groups.setdefault(name, []).append(sign)
+    whites = [np.min([_white(sign) for sign in group], axis=0) for group in groups.values()]
+    before, after = np.transpose(whites, (1, 0, 2))
     # Ink a little higher or lower is near too.
     after = (after[:, None, :] + 1.2 * np.abs(HEIGHTS[:, None] - HEIGHTS)).min(axis=2)
     gaps = np.array([(row + before).min(axis=1) for row in after])
-    letter = np.array([signs[i].char.isalpha() for i in places])
-    tucked = letter | [signs[i].char in TUCKED for i in places]
+    letter = np.array([name[0].isalpha() for name in groups])
+    tucked = letter | [name in TUCKED for name in groups]
     may_close = np.outer(letter, tucked) | np.outer(tucked, letter)
     pull = np.clip(0.7 * (gaps - FARTHEST), 0, STRONGEST) * may_close
     change = np.maximum(NEAREST - gaps, 0) - pull
-    return {(places[a], places[b]): float(change[a, b]) for a, b in np.argwhere(np.abs(change) >= SLIGHT)}
+    return Kerning(
+        [list(dict.fromkeys((sign.char, sign.role) for sign in group)) for group in groups.values()],
+        {(a, b): float(change[a, b]) for a, b in np.argwhere(np.abs(change) >= SLIGHT).tolist()},
+    )
 
 
-def _is_kerned(char: str) -> bool:
-    """The repertoire, Greek and Russian. Pairs grow with the square of the signs, so the rest go without."""
-    return char in repertoire() or "Α" <= char <= "ё"
+def _kerning_class(char: str) -> str:
+    """A letter's accented forms share one. Pairs grow as the classes' square, so rare signs have none."""
+    base = unicodedata.normalize("NFD", char)[0]
+    if char.isascii() or char in "‘’“”":
+        return char
+    return f"{base} accented" if base.isascii() and char.isalpha() else ""
 
 
 def _edges(mark: Mark) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:

@@ -11,7 +11,7 @@ from foundry.core.glyph import EM, Pen
 from foundry.core.sample import Sample
 from foundry.signs.drawing import Style
 from foundry.signs.mark import PIXELS, Mark
-from foundry.signs.repertoire import HALF_WIDTH
+from foundry.signs.repertoire import HALF_WIDTH, JOINING
 
 DUST = 0.4  # of the square of a sign's stroke width: a smaller blot beside it is not part of it
 EVEN = 0.65  # how far a sign's strokes go towards the hanzi's width: one page's colour against fidelity
@@ -83,7 +83,7 @@ def fitted(char: str, ink: Mark, model: Mark, pen: float, scale: float) -> Mark:
     else:
         least, most = FREE.get(plain, (0.82, 1.12 + 0.02 / wanted))
         ratio = min(max(ratio, least), most)
-    if char in "—―＿￣…":  # two of these in a row are one line
+    if char in JOINING:
         across = min(wanted / ink.width, 8)
         up = min(across if char == "…" else 1, 0.9 / ink.height)
         mark = ink.resized(across, up, pen if char == "…" else 0)

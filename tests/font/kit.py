@@ -1,6 +1,7 @@
 """Ink to build small fonts from, and ways to look at a saved font."""
 
 import io
+from functools import cache
 
 import cv2
 import numpy as np
@@ -53,7 +54,15 @@ def font_of(glyphs, signs=(), **options):
 def built(outlines, signs=(), required="", version=None, **choices):
     options = Options(**choices)
     fit = fit_to_em(outlines, PEN, options)
-    return build_font(outlines, make_signs(signs, fit.pen, options), fit, options, required, version)
+    return build_font(
+        outlines, signs_of(tuple(signs), options.script, options.variants), fit, options, required, version
+    )
+
+
+@cache
+def signs_of(samples, script, variants):
+    """Made once for all the tests, since they take most of a small font's time."""
+    return make_signs(samples, PEN, Options(script=script, variants=variants))
 
 
 def reopened(data):
@@ -74,12 +83,13 @@ def is_clean(path):
     return sorted(before) == sorted(after) and abs(mended.area - path.area) < 1e-3 * path.area
 
 
-def rendered(ttf, char):
-    """FreeType's coverage, 0 to 1, in the pixels of a glyph's picture."""
-    fine, margin = 4, (SIDE - EM) / 2
+def rendered(ttf, char, scale=1):
+    """FreeType's coverage, 0 to 1, in the pixels of a picture that the font enlarged by `scale`."""
+    fine, em = 4, EM / scale
+    margin = (SIDE - em) / 2
     page = Image.new("L", (fine * SIDE, fine * SIDE))
-    face = ImageFont.truetype(io.BytesIO(ttf), fine * EM, layout_engine=ImageFont.Layout.BASIC)
-    origin = (fine * margin, fine * (margin + EM * EM_TOP / UNITS))
+    face = ImageFont.truetype(io.BytesIO(ttf), fine * em, layout_engine=ImageFont.Layout.BASIC)
+    origin = (fine * margin, fine * (margin + em * EM_TOP / UNITS))
     ImageDraw.Draw(page).text(origin, char, 255, face, anchor="ls")
     return np.array(page.reduce(fine)) / 255
 
@@ -93,3 +103,16 @@ def shaped(ttf, text, direction=None, **features):
     uharfbuzz.shape(uharfbuzz.Font(uharfbuzz.Face(ttf)), buffer, features)
     advances = [place.x_advance - place.y_advance for place in buffer.glyph_positions]
     return [info.codepoint for info in buffer.glyph_infos], advances
+
+
+def inks(ttf, text, **features):
+    """(glyphs, 4): the left, bottom, right and top of each glyph's ink along a line."""
+    font, buffer, boxes, x = uharfbuzz.Font(uharfbuzz.Face(ttf)), uharfbuzz.Buffer(), [], 0
+    buffer.add_str(text)
+    buffer.guess_segment_properties()
+    uharfbuzz.shape(font, buffer, features)
+    for info, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
+        left, top, width, height = font.get_glyph_extents(info.codepoint)
+        boxes.append((x + place.x_offset + left, top + height, x + place.x_offset + left + width, top))
+        x += place.x_advance
+    return np.array(boxes)

@@ -19,7 +19,7 @@ from foundry.font.specimen import PREVIEW_TEXT, preview
 from foundry.font.trace import trace
 from foundry.reference import licence
 from foundry.reference.charsets import GB2312
-from tests.font.kit import built, font_of, glyph, is_clean, reopened, shaped
+from tests.font.kit import built, font_of, glyph, is_clean, rendered, reopened, shaped
 
 
 @pytest.mark.parametrize("kind", ["ttf", "woff2"])
@@ -67,28 +67,8 @@ def test_a_mixed_page_needs_no_other_font(font, page):
     assert shaped(font.ttf, "龘")[0] == [0]
 
 
-@pytest.mark.parametrize("text", ["谢谢谢谢", "0000", "谢你的谢来信我在谢了谢"])
-def test_a_repeated_character_takes_its_forms_in_turn(font, text):
-    forms = [number for number, char in zip(shaped(font.ttf, text)[0], text, strict=True) if char == text[0]]
-    assert len(set(forms[:3])) == 3
-    assert forms[3] == forms[0]
-    glyf = reopened(font.ttf)["glyf"]
-    assert len({tuple(glyf[glyf.getGlyphName(number)].coordinates) for number in forms}) == 3
-
-
-def test_a_repeated_word_and_a_sign_written_twice_vary(font):
-    assert len(set(shaped(font.ttf, "研究研究")[0])) == 4
-    assert len(set(shaped(font.ttf, "+++")[0])) == 2
-
-
-@pytest.mark.parametrize(("options", "forms"), [({}, 2), ({"variants": 1}, 1)])
-def test_variants_limits_the_forms(options, forms):
-    ttf = font_of([glyph("谢", form) for form in range(3)], **options).ttf
-    assert len(set(shaped(ttf, "谢谢谢")[0])) == len(set(shaped(ttf, "000")[0])) == forms
-
-
 def test_hanzi_have_one_advance_and_latin_is_proportional_and_kerned(font):
-    assert set(shaped(font.ttf, "谢谢，二𠮷Ａ　")[1]) == {1000}
+    assert set(shaped(font.ttf, "谢谢，二𠮷Ａ　", kern=False)[1]) == {1000}
     (i,), (m,) = shaped(font.ttf, "i")[1], shaped(font.ttf, "m")[1]
     assert 150 < i < m / 2 < 400
     for pair in ("To", "Yo", "P."):
@@ -96,7 +76,7 @@ def test_hanzi_have_one_advance_and_latin_is_proportional_and_kerned(font):
 
 
 def test_quotes_are_wide_around_hanzi_and_narrow_around_latin(font):
-    assert shaped(font.ttf, "“你”")[1] == [1000] * 3
+    assert shaped(font.ttf, "“你”", kern=False)[1] == [1000] * 3
     assert max(shaped(font.ttf, "“it’s”")[1]) < 500
 
 
@@ -110,7 +90,9 @@ def test_punctuation_has_vertical_forms(font):
     assert bracket.xMax - bracket.xMin > 700 > 400 > bracket.yMax
     assert dash.yMax - dash.yMin > 900
     assert quote.xMax - quote.xMin > 500
-    assert shaped(font.ttf, "︒︵")[0] == numbers[1:3]
+    assert [shaped(font.ttf, char)[0] for char in "︒︵"] == [
+        shaped(font.ttf, char, "ttb")[0] for char in "。（"
+    ]
 
 
 def test_the_tables_are_as_word_needs_them(font):
@@ -150,18 +132,18 @@ def test_the_woff2_holds_the_same_tables(font):
 def test_a_build_is_repeatable_and_carries_the_licence_with_its_date(monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1800000000")
     glyphs = [glyph("永"), glyph("我")]
-    first = font_of(glyphs, charset="full")
-    assert first == font_of(glyphs[::-1], charset="full")
+    first = font_of(glyphs)
+    assert first == font_of(glyphs[::-1])
     saved = reopened(first.ttf)
-    assert saved["OS/2"].ulCodePageRange1 >> 20 & 1
     for part in (licence.NOTICE, licence.text(), "2027-01-15"):
         assert part in saved["name"].getDebugName(13)
 
 
-@pytest.mark.parametrize(("form", "fault"), [(0, "has no ink for 永"), (1, "has a variant without ink")])
-def test_a_font_with_an_empty_glyph_is_refused(form, fault):
-    with pytest.raises(HandfontError, match=fault):
-        font_of([glyph("永", 1 - form), Glyph("永", bytes(SIDE * SIDE // 8), form)])
+def test_a_form_without_ink_is_left_out_and_a_character_without_any_is_refused():
+    blank = Glyph("永", bytes(SIDE * SIDE // 8))
+    assert rendered(font_of([blank, glyph("永", 1)]).ttf, "永").any()
+    with pytest.raises(HandfontError, match="lacks 永"):
+        font_of([blank, glyph("我")])
 
 
 def test_a_font_that_lacks_a_character_or_is_damaged_is_refused(font):

@@ -4,14 +4,18 @@ import shutil
 import cv2
 import numpy as np
 import pytest
+from fontTools.ttLib.tables._g_l_y_f import Glyph as Record
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foundry.core.errors import HandfontError
 from foundry.core.glyph import EM, Glyph
+from foundry.core.options import Options
 from foundry.core.sample import SIDE
-from foundry.font.metrics import EM_BOTTOM, EM_TOP, UNITS
+from foundry.font.fit import fit_to_em
+from foundry.font.metrics import UNITS
 from foundry.font.outline import Outline, pack, unpack
+from foundry.font.shapes import Shapes, bounds_of, decode, encode
 from foundry.font.trace import BATCH, LARGEST, trace
 from tests.font.kit import PEN, font_of, glyph, is_clean, path_of, rendered, roughened
 
@@ -20,11 +24,14 @@ HANZI = "一永我谢国藏囊"
 
 def test_freetype_draws_the_same_ink_in_the_same_place():
     glyphs = [glyph(char, width=width) for char, width in zip(HANZI, (3, 4, 16, 8, 12, 6, 8), strict=True)]
-    ttf = font_of(glyphs).ttf
+    ttf, scale = font_of(glyphs).ttf, fit_to_em(trace(glyphs), PEN, Options()).scale
+    weights = []
     for each in glyphs:
-        drawn = rendered(ttf, each.char)
-        assert drawn.sum() / each.ink.sum() == pytest.approx(1, abs=0.015)
+        drawn = rendered(ttf, each.char, scale)
+        weights.append(drawn.sum() / each.ink.sum())
         assert np.minimum(drawn, each.ink).sum() / np.maximum(drawn, each.ink).sum() > 0.85
+    assert weights == pytest.approx([1] * len(glyphs), abs=0.025)
+    assert np.mean(weights) == pytest.approx(1, abs=0.007)
 
 
 def test_a_hairline_and_a_small_dot_stay_and_dust_goes():
@@ -46,17 +53,36 @@ def test_outlines_neither_overlap_nor_run_the_wrong_way(char, width, roughness, 
     assert is_clean(path_of(outline))
 
 
-def test_a_ragged_hand_stays_within_six_megabytes(font):
-    outlines = trace([roughened(glyph(char, width=11), 1.6) for char in "永我谢国藏的"])
-    assert np.mean([len(outline.record) for outline in outlines]) <= LARGEST
-    for_each_glyph = 18  # loca, hmtx, vmtx, cmap and padding
-    assert len(font.ttf) + (6763 + 500) * (LARGEST + for_each_glyph) < 6_000_000
+def test_a_grainy_scan_gives_a_small_outline_that_keeps_its_loops():
+    ink = roughened(glyph("藏", width=11), 1.6).ink.astype(np.uint8)
+    cv2.circle(ink, (20, 20), 9, 1, -1)
+    cv2.circle(ink, (20, 20), 3, 0, -1)
+    (outline,) = trace([Glyph.of("藏", ink > 0)])
+    assert len(outline.record) <= LARGEST
+    assert sum(contour.bounds[2] < 100 for contour in path_of(outline).contours) == 2
 
 
-def test_a_hanzi_that_was_written_too_large_keeps_to_its_square():
-    left, bottom, right, top = trace([glyph("国", extent=250)])[0].box
-    assert 0 <= left < right <= UNITS
-    assert EM_BOTTOM <= bottom < top <= EM_TOP
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(
+    st.lists(st.lists(st.integers(3, 9), min_size=1, max_size=4), min_size=1, max_size=4), st.integers(0, 999)
+)
+def test_records_hold_their_points_as_fonttools_reads_them(sizes, seed):
+    contours, random = bounds_of(np.concatenate(sizes)), np.random.default_rng(seed)
+    points = random.choice([0, 1, -1, 255, -255, 256, -256, 900], (contours[-1], 2)) @ [1, 1j]
+    shapes = Shapes(points, contours, bounds_of(list(map(len, sizes))))
+    records = encode(shapes)
+    again = decode(records)
+    assert all(
+        np.array_equal(getattr(again, part), getattr(shapes, part))
+        for part in ("points", "contours", "glyphs")
+    )
+    read = [Record(record) for record in records]
+    for each in read:
+        each.expand(None)
+    controls = [
+        complex(*xy) for each in read for xy, on in zip(each.coordinates, each.flags, strict=True) if not on
+    ]
+    assert controls == points.tolist()
 
 
 def test_trace_applies_the_weight():

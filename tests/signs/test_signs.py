@@ -148,7 +148,9 @@ def test_a_digit_written_twice_has_those_forms_and_then_a_varied_one():
 
 def test_kerned_letters_do_not_touch():
     signs = [sign for char, sign in main_signs(pen=Pen(12, 0.2)).items() if char in "AVTLfjryo.,'("]
-    pairs = kerning(signs)
+    kerned = kerning(signs)
+    pairs = kerned.pairs
+    assert kerned.classes == [[(sign.char, "text")] for sign in signs]
     assert min(pairs.values()) < -0.05
 
     def pixels(mark, shift):
