@@ -1,16 +1,18 @@
 """Pages written in a job's font. Nothing of the text, the photo or the pages is kept."""
 
 from dataclasses import fields
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import ConfigDict, Field, ValidationError
 from starlette.datastructures import UploadFile
 
 from app.downloads import attachment
 from app.guard import is_json
+from app.schemas import Input
 from app.service import MyJob, Service, TheService
 from foundry.core.errors import InputError
 from foundry.core.options import MAX_SEED
@@ -51,8 +53,8 @@ HEADERS = {
 }
 
 
-class WritingIn(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+class WritingIn(Input):
+    model_config = ConfigDict(allow_inf_nan=False)
 
     text: str = Field("", description=f"A line is a paragraph. At most {MAX_CHARACTERS:,} characters.")
     format: Format = "pdf"
@@ -98,15 +100,16 @@ router = APIRouter(tags=["writing"])
 @router.post("/v1/jobs/{job_id}/writing", **_documented())
 async def write_text(service: TheService, job: MyJob, request: Request) -> Response:
     """Writes a text on paper in the job's font, as a hand would. The same request gives the same pages."""
-    service.require_short_line()
+    turn = partial(service.in_turn, f"writing of {job.hand_id}", _write, service, job)
     # Parsed here because FastAPI would take in the whole body before it looked at the token.
-    if is_json(request.headers):
-        written = await service.in_turn(_write, service, job, _validated(await request.body()), {})
-    else:
-        async with request.form(max_files=len(FILES), max_fields=2 * len(WritingIn.model_fields)) as form:
-            files = {name: file for name in FILES if isinstance(file := form.get(name), UploadFile)}
-            body = _validated({name: value for name, value in form.items() if name not in files})
-            written = await service.in_turn(_write, service, job, body, files)
+    async with service.admissions.admit(job.hand_id, int(request.headers.get("content-length", 0))):
+        if is_json(request.headers):
+            written = await turn(_validated(await request.body()), {})
+        else:
+            async with request.form(max_files=len(FILES), max_fields=2 * len(WritingIn.model_fields)) as form:
+                files = {name: file for name in FILES if isinstance(file := form.get(name), UploadFile)}
+                given = {name: value for name, value in form.items() if name not in files}
+                written = await turn(_validated(given), files)
     missing, lines = written.missing, "followed" if written.guided else "none"
     facts = (written.pages, quote(missing[:MOST_NAMED], safe=""), len(missing), lines)
     headers = dict(zip(HEADERS, map(str, facts), strict=True)) | attachment(
