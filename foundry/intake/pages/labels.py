@@ -1,0 +1,89 @@
+"""How sure a hanzi's label is: by the line's reading, a second of its ink alone, the finder and the text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from foundry.core.characters import is_hanzi
+from foundry.intake.pages.fitting import Fitter
+from foundry.intake.pages.segment import Character
+from foundry.intake.pages.settle import fit_cost
+from foundry.reference import BIG5_COMMON, GB2312, bundled
+
+FLOOR = 1e-3  # the chance of a reading that is not among the likeliest
+IN_LINE = 0.4  # of the evidence; the rest is the reading of the ink alone
+FOREIGN = 0.1  # what a rival's chance is multiplied by if it is not of the page's script
+MIXED = 4  # different characters of the other script from which a page is taken to use both
+OPEN = 5.0  # log odds below which the finder compares a label with its rival
+FINDER_SAY = 1.5  # the most that this adds to them
+TEXT_SAY = 5.0  # what the user's text adds to the log odds of the character that it has
+OTHERS = 4
+
+
+@dataclass(frozen=True)
+class Label:
+    """`odds` are the log odds of `char` against its likeliest rival, and `alone` those of its ink alone."""
+
+    char: str
+    odds: float
+    alone: float
+    others: str
+
+
+def page_script(read: Sequence[str]) -> set[str]:
+    """The characters of the script that a page is in, or of both."""
+    scripts = set(GB2312), set(BIG5_COMMON)
+    own = [len(script.intersection(read) - other) for script, other in (scripts, scripts[::-1])]
+    return set().union(
+        *(script for script, count in zip(scripts, own, strict=True) if count >= min(MIXED, max(own)))
+    )
+
+
+def label_all(
+    characters: Sequence[Character],
+    alone: Sequence[dict[str, float]],
+    said: dict[Character, str],
+    script: set[str],
+    fitter: Fitter,
+) -> list[Label]:
+    """`alone` is each one's second reading, and `said` what the user's text has in its place."""
+    ranked = [_ranked(c, again, said.get(c, ""), script) for c, again in zip(characters, alone, strict=True)]
+    claims = [
+        (char, c.pieces)
+        for c, readings in zip(characters, ranked, strict=True)
+        if readings[0][1] - readings[1][1] < OPEN
+        for char, _ in readings[:2]
+        if bundled().has_strokes(char)
+    ]
+    costs = dict(zip(claims, map(fit_cost, fitter.fit(claims)), strict=True))
+    labels = []
+    for c, again, readings in zip(characters, alone, ranked, strict=True):
+        (char, best), (rival, second) = readings[:2]
+        odds = best - second
+        if (char, c.pieces) in costs and (rival, c.pieces) in costs:
+            odds += np.clip(costs[rival, c.pieces] - costs[char, c.pieces] - 0.5, -2 * FINDER_SAY, FINDER_SAY)
+        confirmed = char == said.get(c)
+        if not confirmed and char not in script and rival in script:
+            odds -= -np.log(FOREIGN)
+        chance = again.get(char, FLOOR)
+        rest = sum(p * (1 if other in script else FOREIGN) for other, p in again.items() if other != char)
+        others = "".join(other for other, _ in readings[1:] if other and is_hanzi(other))[:OTHERS]
+        labels.append(Label(char, float(odds), float(np.log(chance / (rest + 1e-4))), others))
+    return labels
+
+
+def _ranked(
+    character: Character, again: dict[str, float], said: str, script: set[str]
+) -> list[tuple[str, float]]:
+    """Each reading and its log likelihood, best first. The label is the line's, or else the text's."""
+    first = character.guess.chances
+    scores = {
+        char: IN_LINE * np.log(first.get(char, 0) + FLOOR)
+        + (1 - IN_LINE) * np.log(again.get(char, 0) + FLOOR)
+        + TEXT_SAY * (char == said != "")
+        + np.log(FOREIGN) * (char not in script and char not in (said, character.char))
+        for char in dict.fromkeys([*first, *again, said])
+    }
+    label = max(filter(None, (character.char, said)), key=scores.__getitem__)
+    return sorted(scores.items(), key=lambda pair: (pair[0] != label, -pair[1]))
