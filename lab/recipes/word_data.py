@@ -10,7 +10,7 @@ from foundry.reference import bundled
 from foundry.training.sources import from_pypi, member
 
 CHARACTERS = 3500  # the commonest, of which the words are made
-# For each kind: jieba's parts of speech (no names), the length, the least count, and how many a character gets.
+# For each kind of word: jieba's parts of speech, its length, its least count, and how many a character gets.
 KINDS = (({"n", "v", "a", "vn", "ad", "an", "d", "t", "s", "f", "r", "c", "z"}, 2, 60, 4), ({"i"}, 4, 40, 2))
 UNPLEASANT = set("奸尸妓娼淫嫖屎尿屁癌杀死亡毒赌贱蠢丧葬裸炸捕")  # nobody is asked to copy these
 

@@ -67,7 +67,7 @@ def distance(first: Sequence[float], second: Sequence[float]) -> float:
 
 
 def strangers(signatures: Sequence[Sequence[float]]) -> list[bool]:
-    """Which pages seem to be in another hand than most are. Between equal numbers, the earlier hand counts."""
+    """Which pages seem to be in another hand than most are. In a tie, the earlier hand counts."""
     known = [own for own in signatures if len(own) == 2 * len(TOLERANCES)]
     alike = [[other for other in known if distance(own, other) < ANOTHER] for own in known]
     hand = np.median(max(alike, key=len), axis=0).tolist() if alike else []
