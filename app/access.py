@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from foundry.core.errors import HandfontError
-from store.settings import Settings
+from store.settings import KEY_FILE, Settings
 
-KEY_FILE = "operator.key"
 ANY_ADDRESS = "0.0.0.0"
 # How the names of container, virtual-machine and VPN interfaces begin. A phone cannot reach those.
 VIRTUAL = ("docker", "br", "veth", "virbr", "vmnet", "vmware", "vbox", "tun", "utun", "tailscale", "wg")

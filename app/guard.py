@@ -3,7 +3,7 @@
 import math
 import time
 from collections import Counter
-from contextlib import suppress
+from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -11,8 +11,9 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.access import Access
+from app.bodies import Body, Room, too_large
 from app.problems import problem
-from foundry.core.errors import InputError
+from store.hands import DAY
 from store.settings import MEGABYTE, Settings
 
 JSON_MEGABYTES = 2  # for any body but an upload
@@ -30,55 +31,54 @@ HEADERS = {
 }
 
 
-class Rates:
-    """Counts each address's requests in windows of a minute, in this process."""
+class Rate:
+    """Counts each address's requests of one kind in fixed windows, in this process."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._most = {
-            "read": settings.reads_per_minute,
-            "write": settings.writes_per_minute,
-            "costly": settings.costly_per_minute,
-        }
-        self._counts: Counter[tuple[str, str]] = Counter()
+    def __init__(self, most: int, seconds: int, span: str) -> None:
+        self._most, self._seconds, self._span = most, seconds, span
+        self._counts: Counter[str] = Counter()
         self._ends = 0.0
 
     def refusal(self, scope: Scope) -> Response | None:
         now = time.monotonic()
         if now >= self._ends:
-            self._counts, self._ends = Counter(), now + WINDOW_SECONDS
-        kind = "costly" if scope["path"].endswith(COSTLY) else "read" if scope["method"] == "GET" else "write"
-        key = kind, (scope.get("client") or [""])[0]
-        self._counts[key] += 1
-        if self._counts[key] <= self._most[kind]:
+            self._counts, self._ends = Counter(), now + self._seconds
+        address = (scope.get("client") or [""])[0]
+        self._counts[address] += 1
+        if self._counts[address] <= self._most:
             return None
         wait = math.ceil(self._ends - now)
-        detail = f"The limit is {self._most[kind]} such requests a minute; try again in {wait} seconds."
+        detail = f"The limit is {self._most} such requests a {self._span}; try again in {wait} seconds."
         return problem("rate_limited", detail, {"Retry-After": str(wait)})
+
+
+class Rates:
+    def __init__(self, settings: Settings) -> None:
+        self._reads, self._writes, self._costly = (
+            Rate(most, WINDOW_SECONDS, "minute")
+            for most in (settings.reads_per_minute, settings.writes_per_minute, settings.costly_per_minute)
+        )
+        self._hands = Rate(settings.hands_per_day, DAY, "day") if settings.open else None
+
+    def refusal(self, scope: Scope) -> Response | None:
+        path, reading = scope["path"], scope["method"] == "GET"
+        rate = self._costly if path.endswith(COSTLY) else self._reads if reading else self._writes
+        refusal = rate.refusal(scope)
+        if refusal is None and self._hands and (scope["method"], path) == ("POST", "/v1/hands"):
+            return self._hands.refusal(scope)
+        return refusal
 
 
 class Guard:
     def __init__(self, app: ASGIApp, settings: Settings, access: Access) -> None:
         self._app, self._settings, self._access = app, settings, access
-        self._rates = Rates(settings)
+        self._rates, self._room = Rates(settings), Room(settings.upload_megabytes * MEGABYTE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         headers = Headers(scope=scope)
         megabytes = self._megabytes(scope, headers)
-        too_large = InputError(
-            "request_too_large",
-            f"This request may carry {megabytes:g} MB; send fewer or smaller files at once.",
-        )
-        received = 0
-
-        async def receive_within_limit() -> Message:
-            nonlocal received
-            message = await receive()
-            received += len(message.get("body", b""))
-            if received > megabytes * MEGABYTE:
-                raise too_large
-            return message
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -88,8 +88,10 @@ class Guard:
 
         refusal = self._stranger(scope, headers) or self._rates.refusal(scope)
         if refusal is None and int(headers.get("content-length", 0)) > megabytes * MEGABYTE:
-            refusal = problem(too_large.code, too_large.message)
-        await (refusal or self._app)(scope, receive_within_limit, send_with_headers)
+            error = too_large(megabytes)
+            refusal = problem(error.code, error.message)
+        with closing(Body(receive, megabytes, self._settings.stall_seconds, self._room)) as body:
+            await (refusal or self._app)(scope, body.receive, send_with_headers)
 
     def _megabytes(self, scope: Scope, headers: Headers) -> float:
         upload = scope["path"].endswith(("/sheets", "/samples", "/writing")) and not is_json(headers)

@@ -38,6 +38,7 @@ STATUS = {
     "too_many_jobs": 429,
     "queue_full": 429,
     "busy": 429,
+    "head_too_large": 431,
     "internal": 500,
     "unavailable": 503,
     "disk_full": 507,

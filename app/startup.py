@@ -1,6 +1,9 @@
-"""What `serve` and `worker` both do first, with the operator's mistakes turned into sentences."""
+"""What the service's commands do first, with the operator's mistakes turned into sentences."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
@@ -22,12 +25,31 @@ def read_settings(**flags: Any) -> Settings:
         raise InputError("bad_setting", f"Correct {name}: {first['msg']}.") from None
 
 
+def embedded_folder(data: Path | None) -> Path:
+    """The data folder of a server that keeps everything in it."""
+    settings = read_settings(data=data)
+    if settings.database_url or settings.storage_url:
+        raise InputError(
+            "not_embedded",
+            "HANDFONT_DATABASE_URL or HANDFONT_STORAGE_URL puts the data outside the data folder; "
+            "use that database's and that storage's own tools.",
+        )
+    return settings.data
+
+
+@contextmanager
+def as_sentences() -> Iterator[None]:
+    try:
+        yield
+    except StoreError as error:
+        raise HandfontError(error.code, error.message) from None
+
+
 def connect(settings: Settings) -> Store:
     _require_cluster_libraries(settings)
     try:
-        return open_store(settings)
-    except StoreError as error:
-        raise HandfontError(error.code, error.message) from None
+        with as_sentences():
+            return open_store(settings)
     except ArgumentError:
         raise InputError(
             "bad_setting", "Write HANDFONT_DATABASE_URL as postgresql://USER:PASSWORD@HOST/NAME."

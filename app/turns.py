@@ -37,6 +37,8 @@ class Turns:
         finally:
             if not turn.cancelled():
                 self._holding -= Counter([owner])
+                if owner in self._waiting:
+                    self._waiting[owner] = self._waiting.pop(owner)
                 self._admit()
 
     def _admit(self) -> None:

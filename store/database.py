@@ -1,10 +1,12 @@
 """Connections to SQLite or PostgreSQL, and bringing their tables up to date."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from alembic import command
 from alembic.config import Config
+from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
@@ -16,6 +18,7 @@ from store.errors import StoreError
 MIGRATION_LOCK = 0x68616E64  # any number that all processes agree on
 BUSY_SECONDS = 30  # how long a SQLite writer waits for another
 CONNECTIONS = 20
+OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 
 
 class Database:
@@ -23,8 +26,8 @@ class Database:
         url = make_url(url)
         if url.get_backend_name() not in ("sqlite", "postgresql", "postgres"):
             raise StoreError("bad_setting", "Start HANDFONT_DATABASE_URL with postgresql:// or sqlite://.")
-        self._sqlite = url.get_backend_name() == "sqlite"
-        self.engine = _sqlite_engine(url) if self._sqlite else _postgresql_engine(url)
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.engine = _sqlite_engine(url) if self.is_sqlite else _postgresql_engine(url)
         self._writer = self.engine.execution_options(writing=True)
         self._sessions = sessionmaker(self.engine, expire_on_commit=False)
 
@@ -39,8 +42,7 @@ class Database:
 
     def migrate(self) -> None:
         """Safe when several processes start at once: one migrates while the others wait."""
-        config = Config()
-        config.set_main_option("script_location", "migrations:")
+        config = _migrations()
         with self._alone() as connection:
             config.attributes["connection"] = connection
             try:
@@ -60,12 +62,12 @@ class Database:
 
     def scrub(self) -> None:
         """Drop SQLite's log of earlier pages, which still holds deleted rows."""
-        if self._sqlite:
+        if self.is_sqlite:
             self._pragma("wal_checkpoint(TRUNCATE)")
 
     @contextmanager
     def _alone(self) -> Iterator[Connection]:
-        if self._sqlite:
+        if self.is_sqlite:
             with FileLock(f"{self.engine.url.database}.lock"):
                 self._pragma("journal_mode = WAL")
                 with self._writer.begin() as connection:
@@ -79,6 +81,18 @@ class Database:
         """Run outside any transaction."""
         with self.engine.connect() as connection:
             connection.connection.cursor().execute(f"PRAGMA {pragma}")
+
+
+def _migrations() -> Config:
+    config = Config()
+    config.set_main_option("script_location", "migrations:")
+    return config
+
+
+def is_known_revision(revision: str) -> bool:
+    return revision in {
+        script.revision for script in ScriptDirectory.from_config(_migrations()).walk_revisions()
+    }
 
 
 def _postgresql_engine(url: URL) -> Engine:
@@ -100,6 +114,12 @@ def _postgresql_engine(url: URL) -> Engine:
 
 
 def _sqlite_engine(url: URL) -> Engine:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise StoreError(
+            "old_sqlite",
+            f"This Python has SQLite {sqlite3.sqlite_version} and the server needs 3.35; "
+            "use a Python from python.org or conda-forge, or PostgreSQL.",
+        )
     engine = create_engine(
         url,
         pool_size=CONNECTIONS,

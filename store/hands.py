@@ -9,13 +9,15 @@ from sqlalchemy.orm import Session
 from store import erasures
 from store.errors import NotFound, StoreError
 from store.files import cache_folder, hand_folder
+from store.reserve import despite_full_disk
 from store.settings import MEGABYTE
 from store.store import Store
-from store.tables import Hand, Job, Now, StoredSample
+from store.tables import Hand, Job, Now, Removal, StoredSample, Upload
 
 DAY = 86_400
 RANKS_PER_TURN = 2**32  # what one upload, or one batch of them, may use
 KEPT_BATCHES = 50
+ROWS_AT_ONCE = 25  # that are deleted on a full disk
 
 
 def hash_token(token: str) -> str:
@@ -120,10 +122,28 @@ def abandon_cache(store: Store, session: Session, hand: Hand) -> str:
 
 def erase(store: Store, hand_id: str) -> None:
     """Its samples and jobs go with it, so a running job loses its lease."""
-    with store.database.write() as session:
-        session.execute(delete(Hand).where(Hand.id == hand_id))
-        erasures.order(store, session, hand_folder(hand_id))
+
+    def delete_rows() -> None:
+        with store.database.write() as session:
+            session.execute(delete(Hand).where(Hand.id == hand_id))
+            erasures.order(store, session, hand_folder(hand_id))
+
+    despite_full_disk(store, delete_rows, lambda: _erase_piecemeal(store, hand_id))
     erasures.carry_out(store, hand_folder(hand_id))
+
+
+def _erase_piecemeal(store: Store, hand_id: str) -> None:
+    """SQLite overwrites what it deletes, by way of its log, so all at once takes as much room as it frees."""
+    store.files.erase(hand_folder(hand_id))
+    for table in (Job, Upload, StoredSample, Removal):
+        some = delete(table).where(
+            table.id.in_(select(table.id).where(table.hand_id == hand_id).limit(ROWS_AT_ONCE))
+        )
+        while True:
+            store.database.scrub()
+            with store.database.write() as session:
+                if not session.scalars(some.returning(table.id)).all():
+                    break
 
 
 def past_retention(store: Store) -> list[str]:

@@ -1,6 +1,7 @@
 """A hand's samples, and which of them count."""
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from itertools import islice
 
 from sqlalchemy import delete, exists, or_, select
@@ -8,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from store import erasures, hands
 from store.errors import NotFound
-from store.store import Store
+from store.store import OUTAGES, Store
 from store.tables import ACTIVE, FreePage, Hand, Job, Removal, StoredSample
 
 IDS_PER_QUERY = 500  # far below either database's limit on parameters
@@ -131,9 +132,10 @@ def _discard(
 
 
 def _erase_ink(store: Store, stages: str | None) -> None:
-    purge(store)
     if stages:
         erasures.carry_out(store, stages)
+    with suppress(*OUTAGES):  # the next sweep does it
+        purge(store)
 
 
 def purge(store: Store) -> None:

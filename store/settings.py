@@ -7,6 +7,7 @@ from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, field_validat
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 MEGABYTE = 2**20
+DATABASE_FILE, FILES_FOLDER, KEY_FILE = "handfont.db", "files", "operator.key"  # in the data folder
 OPEN_HANDS, OPEN_MEGABYTES = 10_000, 50 * 1024  # the limits of an open server whose operator set none
 
 

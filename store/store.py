@@ -8,7 +8,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from store.database import Database
 from store.files import Files
-from store.settings import Settings
+from store.settings import DATABASE_FILE, FILES_FOLDER, Settings
 
 # What a call raises while the database or storage is away or full. It may work later.
 OUTAGES = (DBAPIError, PoolTimeout, OSError)
@@ -27,6 +27,6 @@ def open_store(settings: Settings) -> Store:
     if settings.database_url:
         database = Database(settings.database_url.get_secret_value())
     else:
-        database = Database(URL.create("sqlite", database=str(settings.data / "handfont.db")))
+        database = Database(URL.create("sqlite", database=str(settings.data / DATABASE_FILE)))
     database.migrate()
-    return Store(settings, database, Files(settings.storage_url or settings.data / "files"))
+    return Store(settings, database, Files(settings.storage_url or settings.data / FILES_FOLDER))

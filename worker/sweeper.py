@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from store import erasures, hands, leases, leftovers, samples
+from store import erasures, hands, leases, leftovers, reserve, samples
 from store.store import Store
 from worker.attempt import scratch_root
 
@@ -41,6 +41,7 @@ CHORES = (
     erasures.repeat,
     samples.purge,
     leftovers.clear_recent,
+    reserve.keep,
 )
 
 

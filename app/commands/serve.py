@@ -5,6 +5,7 @@ import gc
 import io
 import signal
 import socket
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,18 +31,21 @@ def run(args: argparse.Namespace) -> int:
 
     from app.api import create_app
     from app.logs import start_logging
+    from app.protocol import BoundedProtocol
     from app.startup import connect
 
     settings = settings_for(args)
     start_logging(settings)
-    app = create_app(connect(settings), args.lan)
     listener = _listen(settings.host, settings.port)
+    store = connect(settings)
+    app = create_app(store, args.lan)
     print(greeting(settings, listener.getsockname()[1], args.lan), flush=True)
     config = uvicorn.Config(
         app,
         log_config=None,
         access_log=False,
         server_header=False,
+        http=BoundedProtocol,
         ws="none",
         lifespan="on",
         timeout_keep_alive=30,
@@ -52,7 +56,8 @@ def run(args: argparse.Namespace) -> int:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
     gc.freeze()  # or each full collection walks all that was imported, while every request waits
-    server.run([listener])
+    with closing(store.database):
+        server.run([listener])
     return 0 if server.started else 1
 
 
@@ -69,7 +74,8 @@ def greeting(settings: "Settings", port: int, lan: bool) -> str:
     """The key is shown only for `--lan`: any other server's output may well be a log."""
     import segno
 
-    from app.access import ANY_ADDRESS, KEY_FILE, Access, home_addresses, page_address
+    from app.access import ANY_ADDRESS, Access, home_addresses, page_address
+    from store.settings import KEY_FILE
 
     access = Access.of(settings)
     key = access.key if access.key_needed else None

@@ -1,6 +1,7 @@
 """Run the jobs of a cluster, one at a time. Start one for each GPU or CPU machine."""
 
 import argparse
+from contextlib import closing
 from pathlib import Path
 
 from foundry.core.errors import InputError
@@ -25,4 +26,5 @@ def run(args: argparse.Namespace) -> int:
 
     from worker.cluster import work
 
-    return work(store)
+    with closing(store.database):
+        return work(store)

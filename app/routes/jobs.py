@@ -16,6 +16,7 @@ from foundry.intake.readiness import require_enough
 from store import jobs
 from store.errors import NotFound
 from store.jobs import Watched
+from store.reserve import despite_full_disk
 
 RESULTS = {
     "font.ttf": "font/ttf",
@@ -90,10 +91,8 @@ def cancel_job(
     erase: Annotated[bool, Query(description="Also erase the job and its font.")] = False,
 ) -> None:
     """Cancels the job. A finished one stays as it is, unless `erase` is true."""
-    if erase:
-        jobs.erase(service.store, job)
-    else:
-        jobs.cancel(service.store, job.id)
+    store = service.store
+    despite_full_disk(store, lambda: jobs.erase(store, job) if erase else jobs.cancel(store, job.id))
     log.info("job erased" if erase else "job cancelled", extra={"job": job.id})
 
 

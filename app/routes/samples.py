@@ -20,6 +20,7 @@ from foundry.intake.characters import require_writable
 from store import samples
 from store.additions import NewPage, NewSample
 from store.errors import NotFound
+from store.reserve import despite_full_disk
 from store.store import Store
 from store.tables import StoredSample
 from worker import decoding
@@ -161,4 +162,4 @@ def change_sample(service: TheService, hand: MyHand, sample_id: Id, body: Sample
 @router.delete("/v1/hands/{hand_id}/samples/{sample_id}", status_code=204)
 def remove_sample(service: TheService, hand: MyHand, sample_id: Id) -> None:
     """Erases its ink, which later uploads then leave out. A job that has already started still uses it."""
-    samples.remove(service.store, hand.id, sample_id)
+    despite_full_disk(service.store, lambda: samples.remove(service.store, hand.id, sample_id))

@@ -88,7 +88,17 @@ class User:
             .json()
         )
         self.client, self.id, self.token = client, created["id"], created["token"]
-        self.headers = {"Authorization": f"Bearer {self.token}"}
+
+    @classmethod
+    def of(cls, client, hand_id, token):
+        """The owner of a hand that exists."""
+        user = cls.__new__(cls)
+        user.client, user.id, user.token = client, hand_id, token
+        return user
+
+    @property
+    def headers(self):
+        return {"Authorization": f"Bearer {self.token}"}
 
     def ask(self, method, path="", **arguments):
         """A path that does not start with /v1 is under the hand."""
@@ -197,6 +207,12 @@ class Program:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def revive(self):
+        if self.process.poll() is None:
+            psutil.Process(self.process.pid).resume()
+        else:
+            self.start()
 
     def stop(self):
         self.process.terminate()

@@ -7,10 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import update
 
 from store import hands, jobs, leases
 from store.database import Database
-from store.tables import Base
+from store.tables import Base, Erasure, Job
 
 MIGRATE_ON_CUE = """
 import sys
@@ -37,6 +38,12 @@ def check_concurrent_migration(url):
 
 def queue_job(store, hand_id=None):
     return jobs.start(store, hand_id or hands.create(store, "Test")[0].id, {}, "1", check=lambda _: None)
+
+
+def let_time_pass(store):
+    with store.database.write() as session:
+        session.execute(update(Job).values(lease_ends_at=0))
+        session.execute(update(Erasure).values(until=0))
 
 
 def at_once(call, count=6):

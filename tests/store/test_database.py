@@ -17,3 +17,9 @@ def test_a_database_from_a_newer_release_is_left_alone(tmp_path):
         session.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     with pytest.raises(StoreError, match="newer handfont"):
         database.migrate()
+
+
+def test_an_old_sqlite_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    with pytest.raises(StoreError, match=r"needs 3\.35"):
+        Database(f"sqlite:///{tmp_path / 'new.db'}")

@@ -1,15 +1,9 @@
-from sqlalchemy import event, update
+from sqlalchemy import event
 
 from store import erasures, hands, jobs, leases
 from store.files import Files
-from store.tables import Erasure, Job
-from tests.store.checks import check_one_job_and_one_claim, queue_job
-
-
-def let_time_pass(store):
-    with store.database.write() as session:
-        session.execute(update(Job).values(lease_ends_at=0))
-        session.execute(update(Erasure).values(until=0))
+from store.tables import Erasure
+from tests.store.checks import check_one_job_and_one_claim, let_time_pass, queue_job
 
 
 def test_racing_starts_and_claims_have_one_winner(store):
