@@ -1,7 +1,6 @@
-# Each target first installs what it needs into .venv. PYTHON must be 3.11 or later.
+# Each target first installs what it needs into .venv. PYTHON must be 3.11 to 3.14.
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
 
 .PHONY: run demo test lint install install-dev
 
@@ -20,17 +19,16 @@ lint: install-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-install: .venv/installed
+# Users get a normal install. Once `make test` has made an editable one, that is kept and brought up to date.
+install: $(wildcard .venv/installed-dev)
+	@$(PYTHON) install/start.py --env .venv --install-only
+
 install-dev: .venv/installed-dev
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "handfont needs Python 3.11 or later: try make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) .
-	touch $@
-
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) '.[dev]'
-	touch $@ .venv/installed
+	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev]'
+	touch $@
