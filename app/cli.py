@@ -16,6 +16,8 @@ COMMANDS = {
     "demo": "fill the sheets with a bundled hand, and make its font",
     "serve": "start the web page and the REST API",
     "worker": "run the service's jobs in a process of their own",
+    "backup": "copy a server's data into one file, while it runs",
+    "restore": "put a backup back into a data folder",
     "evaluate": "measure how well a hand is imitated",
     "train": "train the networks that every hand starts from",
 }
@@ -41,7 +43,8 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="handfont",
         description="A font of your own Chinese handwriting.",
-        epilog="Print the sheets (template), write on them, photograph them, and make the font (make).",
+        epilog="Print the sheets (template), write on them, photograph them, make the font (make), "
+        "and write with it (write).",
     )
     if chosen not in COMMANDS:
         from importlib.metadata import version  # slow to import
