@@ -47,7 +47,7 @@ def measures(dark: np.ndarray) -> list[float]:
 
 def standard(char: str) -> np.ndarray:
     picture = np.zeros((SIDE, SIDE), np.uint8)
-    lines = [np.int32(line * SIDE * 16) for line in bundled().medians(char)]
+    lines = [(line * SIDE * 16).astype(np.int32) for line in bundled().medians(char)]
     return cv2.polylines(picture, lines, False, 255, 3, cv2.LINE_AA, 4).astype(np.float32) / 255
 
 

@@ -36,7 +36,7 @@ def write(
     """`paper` is a photo's, from `Photo.paper`; without it, `options` say which to print."""
     paper = paper or printed_paper(options)
     paragraphs = with_indents(list(paragraphs), options.indent)
-    shapes = Shapes(typeface, options.vertical)
+    shapes = Shapes(typeface, options.vertical, options.seed)
     longest = 0.65 * min(line.length / line.size for line in paper.lines)
     run = measure(paragraphs, shapes, options, longest, squared=paper.lines[0].cells is not None)
     missing = "".join(shapes.missing)

@@ -119,7 +119,7 @@ def _blobs(contours: Sequence[Sequence[complex]], areas: Floats) -> Counts:
     holes = np.flatnonzero(areas < 0)
     if len(holes):
         inside = np.array([np.mean(contours[hole]) for hole in holes])
-        for outer in np.argsort(-areas)[: np.count_nonzero(areas > 0)]:
+        for outer in np.argsort(-areas)[: np.count_nonzero(areas > 0)].tolist():
             rays = np.array(contours[outer]) - inside[:, None]
             turns = np.angle(np.roll(rays, 1, axis=1) * rays.conj()).sum(axis=1)
             blobs[holes[(np.abs(turns) > np.pi) & (areas[outer] > -areas[holes])]] = outer

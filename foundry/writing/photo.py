@@ -67,7 +67,7 @@ class Photo:
             level = cv2.warpAffine(
                 grey, back, across.shape[::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE
             )
-            self._found[vertical] = find_rows(level), turn, shift + 0.5 + 0.5j
+            self._found[vertical] = find_rows(np.asarray(level, np.float32)), turn, shift + 0.5 + 0.5j
         return self._found[vertical]
 
     def _ruled_lines(self, options: WritingOptions, mm: float) -> list[Line]:
@@ -99,7 +99,7 @@ def _unfit(name: str, why: str) -> InputError:
 def _resized(pixels: Pixels, side: int) -> Pixels:
     scale = side / max(pixels.shape)
     way = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
-    return cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=way)
+    return np.asarray(cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=way), np.uint8)
 
 
 def _fits(line: Line, width: float, height: float) -> bool:

@@ -60,7 +60,7 @@ class Rasteriser:
         darkness = cover.ravel()[inked] / np.float32(255) * self._grain[rows % TILE, columns % TILE]
         darkness *= 1 + POOLING * (pooled.ravel()[inked] / np.float32(255) - 0.6)
         pixels = self._paper.copy()
-        under, full = pixels.reshape(-1, 3)[inked].astype(np.float32), np.float32(document.options.colour())
+        under, full = pixels.reshape(-1, 3)[inked].astype(np.float32), np.array(document.options.colour())
         if is_dye(document.paper, document.options):
             full = under * full / 255
         pixels.reshape(-1, 3)[inked] = under + darkness.clip(0, 1)[:, None] * (full - under) + 0.5

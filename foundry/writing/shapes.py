@@ -3,6 +3,7 @@
 Lengths are in hanzi sizes. Side bearings are ignored, so a wide-set font is written as close as any.
 """
 
+import random
 import unicodedata
 from dataclasses import dataclass
 
@@ -17,6 +18,7 @@ from foundry.writing.typeface import Shaped, Typeface
 BANDS = np.linspace(-0.65, 0.65, 14)  # across the line
 WORD_SPACE = 0.52
 LOW_STOPS = "，。、．｡､,."
+VARIED_STOPS = "，。、！？：；"  # other signs may have forms for one context only, such as narrow quotes
 QUOTES = "“”‘’"
 CORNER_QUOTES = dict(zip(QUOTES, "『』「」", strict=True))
 TURNED = CLOSERS + OPENERS + DASHES + "～〜－ー"  # what lies on its side in a column
@@ -52,19 +54,37 @@ def blank(length: float) -> Shape:
 class Shapes:
     """`missing` gathers the characters that the font lacks. Their room is left empty."""
 
-    def __init__(self, typeface: Typeface, vertical: bool) -> None:
-        self._typeface, self._vertical = typeface, vertical
-        self._known: dict[str, list[Shape]] = {}
+    def __init__(self, typeface: Typeface, vertical: bool, seed: int) -> None:
+        self._typeface, self._vertical, self._chance = typeface, vertical, random.Random(seed)
+        self._usual: dict[str, Shape] = {}
+        self._forms: dict[int, Shape] = {}
+        self._last: dict[str, int | None] = {}
         self.missing: dict[str, None] = {}
 
-    def forms(self, token: str) -> list[Shape]:
-        if token not in self._known:
-            self._known[token] = self._forms(token)
-        return self._known[token]
+    def usual(self, token: str) -> Shape:
+        if token not in self._usual:
+            self._usual[token] = self._make_usual(token)
+        return self._usual[token]
 
-    def _forms(self, token: str) -> list[Shape]:
+    def next(self, token: str) -> Shape:
+        """The usual form the first time. Then any of the font's forms but the one that the token last had."""
+        if token not in self._last or len(token) > 1 or not (is_hanzi(token) or token in VARIED_STOPS):
+            self._last[token] = None
+            return self.usual(token)
+        if len(forms := self._typeface.forms(token)) < 2:
+            return self.usual(token)
+        last = self._last[token] or forms[0]
+        glyph = self._last[token] = self._chance.choice([form for form in forms if form != last])
+        if glyph == forms[0]:
+            return self.usual(token)
+        if glyph not in self._forms:
+            outline = self._typeface.form(glyph)
+            self._forms[glyph] = self._set(token, outline) if outline else self.usual(token)
+        return self._forms[glyph]
+
+    def _make_usual(self, token: str) -> Shape:
         if token.isspace():
-            return [blank(WORD_SPACE if token == " " else space_width(token))]
+            return blank(WORD_SPACE if token == " " else space_width(token))
         written, shaped = token, self._shaped(token)
         if shaped.missing:
             other = "".join(_alike(char) if char in shaped.missing else char for char in token)
@@ -72,13 +92,12 @@ class Shapes:
                 written, shaped = other, second
         self.missing |= dict.fromkeys(shaped.missing)
         if not shaped.outline:
-            return [blank(sum(1.0 if is_wide(char) else 0.5 for char in shaped.missing))]
-        outlines = [shaped.outline]
-        if len(written) == 1 and (is_hanzi(written) or written in "，。、！？：；"):
-            outlines = self._typeface.forms(written) or outlines
-        set_in_line = self._in_column if self._vertical else _in_row
-        fitted = (_fitted(written, outline, self._typeface.pen) for outline in outlines)
-        return [self._measured(set_in_line(written, outline)) for outline in fitted]
+            return blank(sum(1.0 if is_wide(char) else 0.5 for char in shaped.missing))
+        return self._set(written, shaped.outline)
+
+    def _set(self, token: str, outline: Outline) -> Shape:
+        in_line = self._in_column if self._vertical else _in_row
+        return self._measured(in_line(token, _fitted(token, outline, self._typeface.pen)))
 
     def _shaped(self, token: str) -> Shaped:
         return self._typeface.wide(token) if is_wide(token[0]) else self._typeface.word(token)

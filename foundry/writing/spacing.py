@@ -1,7 +1,6 @@
 """The whole text as one run of tokens, each with its form and the room that it takes along a line."""
 
 import math
-import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -22,8 +21,8 @@ from foundry.writing.text import Paragraph
 class Gaps:
     """White between the boxes of neighbours, in hanzi sizes."""
 
-    hanzi: float = 0.19  # before they are drawn together by their ink
-    column: float = 0.24  # the same down a column, where close characters would read as one
+    hanzi: float = 0.18  # before they are drawn together by their ink
+    column: float = 0.25  # the same down a column, where close characters would read as one
     word: float = 0.24  # between a hanzi and a word or number
     letter: float = 0.07  # within a word that had to be split
     before_stop: float = 0.18
@@ -35,6 +34,8 @@ class Gaps:
         0.4  # the share of the further white between their inks that is closed; more interlocks them
     )
     most_tuck: float = 0.11
+    slim: float = 0.8  # a hanzi shorter than this along the line could be taken for part of its neighbour
+    slim_room: float = 0.22  # so it gets this share of the difference on each side
     closest: float = 0.09  # that the inks of neighbours come
 
 
@@ -67,9 +68,9 @@ def measure(
     bounds = [0]
     for paragraph in paragraphs:
         for token in breaking.tokens(paragraph.text.lstrip()):
-            tokens += breaking.letters(token) if shapes.forms(token)[0].length > longest else [token]
+            tokens += breaking.letters(token) if shapes.usual(token).length > longest else [token]
         bounds.append(len(tokens))
-    chosen = _choose_forms(tokens, shapes, options.seed)
+    chosen = [shapes.next(token) for token in tokens]
     varied = _varied(tokens, bounds, options)
     pairs = list(zip([tokens[0], *tokens], tokens, strict=False))
     breaks = np.array([breaking.may_break(*pair) for pair in pairs])
@@ -81,16 +82,6 @@ def measure(
     lengths = np.array([shape.length for shape in chosen]) * np.exp(stretch)
     gaps = _gaps(pairs, chosen, varied, options.vertical, Gaps())
     return Run(tokens, chosen, varied, lengths, gaps, 0 * gaps, breaks, bounds)
-
-
-def _choose_forms(tokens: Sequence[str], shapes: Shapes, seed: int) -> list[Shape]:
-    """At random, but never the form that the token last had."""
-    chance, last, chosen = random.Random(seed), dict[str, Shape](), []
-    for token in tokens:
-        forms = shapes.forms(token)
-        last[token] = chance.choice([form for form in forms if form is not last.get(token)] or forms)
-        chosen.append(last[token])
-    return chosen
 
 
 def _varied(tokens: Sequence[str], bounds: Sequence[int], options: WritingOptions) -> Drift:
@@ -115,6 +106,8 @@ def _gaps(
     usual, tucks = np.array([_gap(before, after, vertical, gaps) for before, after in pairs]).T
     before, after = np.array([shape.before for shape in shapes]), np.array([shape.after for shape in shapes])
     white = (np.roll(after, 1, axis=0) + before).min(axis=1)  # between the inks when the boxes touch
+    slim = np.maximum(0, gaps.slim - np.array([shape.length for shape in shapes]))
+    usual += (tucks == 1) * gaps.slim_room * (slim + np.roll(slim, 1))
     wanted = usual * np.exp(varied.gap / gaps.hanzi * 0.8) - tucks * np.minimum(
         gaps.tuck * white, gaps.most_tuck
     )
@@ -122,7 +115,7 @@ def _gaps(
 
 
 def _gap(before: str, after: str, vertical: bool, gaps: Gaps) -> tuple[float, float]:
-    """The gap, and how far the two may be drawn together by their ink."""
+    """The gap, and how far the two may be drawn together by their ink: fully for two hanzi."""
     last, first = before[-1], after[0]
     if last.isspace() or first.isspace():
         return 0.0, 0.0
@@ -135,7 +128,7 @@ def _gap(before: str, after: str, vertical: bool, gaps: Gaps) -> tuple[float, fl
     if first in OPENERS + DASHES or last in CLOSERS + DASHES:
         return gaps.outside, 0.0
     if is_wide(last) and is_wide(first):
-        return (gaps.column, 0.5) if vertical else (gaps.hanzi, 1.0)
+        return gaps.column if vertical else gaps.hanzi, 1.0
     return (gaps.word if is_wide(last) or is_wide(first) else gaps.letter), 0.0
 
 

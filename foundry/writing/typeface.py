@@ -33,6 +33,7 @@ class Typeface:
         face = hb.Face(_unpacked(data))
         self._font = hb.Font(face)
         self._glyphs: dict[int, Outline] = {}
+        self._forms: dict[str, list[int]] = {}
         self._pen = _pen_functions()
         hanzi, letters = self._inked(TYPICAL), self._inked(TALL_LETTERS)
         if len(hanzi) < FEWEST_TYPICAL:
@@ -62,14 +63,26 @@ class Typeface:
         outline = shaped.outline.scaled(self._letter_scale).moved(1j * BASELINE)
         return Shaped(outline, shaped.missing)
 
-    def forms(self, char: str) -> list[Outline]:
-        """Every glyph that the font's contextual alternates give `char`, whatever rule picks among them."""
-        probe = char * 6 + "".join(TYPICAL[at : at + 1 + at % 3] + char for at in range(PROBES))
-        infos = self._buffer(probe, {"liga": False}).glyph_infos
-        if len(infos) != len(probe):
-            return []
-        glyphs = dict.fromkeys(info.codepoint for info in infos if probe[info.cluster] == char)
-        return [self._as_hanzi(self._glyph(glyph)) for glyph in glyphs if glyph and self._glyph(glyph)]
+    def forms(self, char: str) -> list[int]:
+        """The glyphs that the font's `calt` gives `char`, by whatever rule, its usual one first."""
+        if char not in self._forms:
+            probe = char * 6 + "".join(TYPICAL[at : at + 1 + at % 3] + char for at in range(PROBES))
+            infos = self._buffer(probe, {"liga": False, "kern": False}).glyph_infos
+            # A ligature is no form of one of its characters.
+            glyphs = [
+                info.codepoint for info in infos if probe[info.cluster] == char and len(infos) == len(probe)
+            ]
+            usual = self._buffer(char, {"calt": False}).glyph_infos[0].codepoint
+            self._forms[char] = [
+                glyph for glyph in dict.fromkeys([usual, *glyphs]) if glyph and self._has_ink(glyph)
+            ]
+        return self._forms[char]
+
+    def form(self, glyph: int) -> Outline:
+        return self._as_hanzi(self._glyph(glyph))
+
+    def _has_ink(self, glyph: int) -> bool:
+        return bool((extents := self._font.get_glyph_extents(glyph)) and extents.width and extents.height)
 
     def _as_hanzi(self, outline: Outline) -> Outline:
         return outline.moved(-1j * self._middle).scaled(1 / self._size)
