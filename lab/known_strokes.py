@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foundry.core.sample import SIDE, Sample
-from foundry.reference.parts import parts
-from foundry.reference.strokes import medians, outlines
+from foundry.reference import bundled
 from foundry.strokes.ownership import Donor
 
 SPOILED = 0.08  # share of a lifted part's ink that may be wrong or missing before a reader would see it
@@ -30,9 +29,9 @@ class Known:
 def known_sample(char: str, rng: np.random.Generator, untidy: float = 1.0) -> Known:
     lines = [
         np.vstack([edge, line[[0, -1]]]) - 0.5
-        for edge, line in zip(outlines(char), medians(char), strict=True)
+        for edge, line in zip(bundled().outlines(char), bundled().medians(char), strict=True)
     ]
-    groups = [(part.strokes, 0.07, 0.015) for part in parts(char).walk() if len(part.strokes) > 2]
+    groups = [(part.strokes, 0.07, 0.015) for part in bundled().parts(char).walk() if len(part.strokes) > 2]
     for strokes, bend, shift in groups + [((stroke,), 0.09, 0.009) for stroke in range(len(lines))]:
         centre = np.vstack([lines[stroke] for stroke in strokes]).mean(0)
         matrix, move = (
@@ -70,6 +69,6 @@ def spoiled_parts(known: Sequence[Known], donors: Sequence[Donor]) -> float:
     errors = [
         lift_errors(answer, donor, part.strokes)
         for answer, donor in zip(known, donors, strict=True)
-        for part in list(parts(donor.char).walk())[1:]
+        for part in list(bundled().parts(donor.char).walk())[1:]
     ]
     return float(np.mean(np.array(errors) > SPOILED))

@@ -5,9 +5,9 @@ from abc import ABC, abstractmethod
 import torch
 from torch import Tensor, nn
 
-from models.layers import StrokeLayer, mlp, relations, silent
-from models.optimise import Lesson, Optimiser
-from models.scene import HINTS, Scene
+from models.batch import HINTS, StrokeBatch
+from models.layers import StrokeLayer, mlp, relations, zero_initialised
+from models.optimise import Optimiser, TrainingConfig
 from models.strokes import POINTS, Characters, masked_mean, stroke_order
 from models.tps import box_of
 
@@ -20,7 +20,7 @@ class CharacterEncoder(nn.Module, ABC):
     mixing = 4.0  # strokes by which the characters of a training batch may differ
 
     @abstractmethod
-    def context(self, scene: Scene, shapes: Tensor) -> Tensor:
+    def context(self, batch: StrokeBatch, shapes: Tensor) -> Tensor:
         """(T, ...): what it needs of each stroke, given MPNet's (T, POINTS, 2) shapes."""
 
     @abstractmethod
@@ -38,23 +38,23 @@ class PartEncoder(CharacterEncoder):
         self.embed = mlp(3 + 2 * POINTS + 3 + 7 * HINTS + HINTS + 1 + 4, 2 * self.width, self.width)
         self.layers = nn.ModuleList(StrokeLayer(self.width) for _ in range(3))
 
-    def context(self, scene: Scene, shapes: Tensor) -> Tensor:
-        present, box = scene.characters.present, box_of(scene.start)
+    def context(self, batch: StrokeBatch, shapes: Tensor) -> Tensor:
+        present, box = batch.characters.present, box_of(batch.start)
         moves = torch.cat(
             [
-                box_of(scene.start[:, None] + scene.hints) - box[:, None],
-                scene.hints[:, :, [0, -1]].flatten(2),
+                box_of(batch.start[:, None] + batch.hints) - box[:, None],
+                batch.hints[:, :, [0, -1]].flatten(2),
             ],
             2,
         )
-        reference = box_of(scene.characters.points[present] - 0.5) - box
+        reference = box_of(batch.characters.points[present] - 0.5) - box
         return torch.cat(
             [
                 4 * box,
                 2 * shapes.flatten(1),
                 8 * reference,
                 25 * moves.flatten(1),
-                scene.trust,
+                batch.trust,
                 stroke_order(present)[present],
             ],
             1,
@@ -71,39 +71,41 @@ class BBoxNet(nn.Module):
     def __init__(self, encoder: CharacterEncoder | None = None) -> None:
         super().__init__()
         self.encoder = encoder or PartEncoder()
-        self.head = silent(self.encoder.width, 3)
+        self.head = zero_initialised(self.encoder.width, 3)
 
     def forward(self, characters: Characters, index: Tensor, context: Tensor) -> tuple[Tensor, Tensor]:
-        """For some characters, their strokes' rows in the scene, (K,), and how each box moves, (K, 3)."""
+        """For some characters, their strokes' rows in the batch, (K,), and how each box moves, (K, 3)."""
         characters = characters.trimmed()
         index = index[:, : characters.present.shape[1]]
         moves = 0.05 * self.head(self.encoder(characters, context[index]))
         return index[characters.present], moves[characters.present]
 
     @torch.no_grad()
-    def boxes(self, scene: Scene, shapes: Tensor) -> Tensor:
-        """(T, 3): centre and side for every stroke of the scene."""
-        boxes, index, context = box_of(scene.start), scene.index(), self.encoder.context(scene, shapes)
-        for rows in scene.characters.by_length(self.encoder.chunk):
-            strokes, moves = self(scene.characters[rows], index[rows], context)
+    def boxes(self, batch: StrokeBatch, shapes: Tensor) -> Tensor:
+        """(T, 3): centre and side for every stroke of the batch."""
+        boxes, index, context = box_of(batch.start), batch.index(), self.encoder.context(batch, shapes)
+        for rows in batch.characters.by_length(self.encoder.chunk):
+            strokes, moves = self(batch.characters[rows], index[rows], context)
             boxes[strokes] += moves
         return boxes
 
 
-def train_bboxnet(network: BBoxNet, scene: Scene, shapes: Tensor, lesson: Lesson) -> list[float]:
-    """Returns each batch's mean absolute error. A batch is `lesson.batch` characters of like length."""
-    index, context, errors = scene.index(), network.encoder.context(scene, shapes), []
-    wanted, lengths = box_of(scene.target) - box_of(scene.start), scene.characters.present.sum(1)
+def train_bboxnet(
+    network: BBoxNet, batch: StrokeBatch, shapes: Tensor, config: TrainingConfig
+) -> list[float]:
+    """Returns each batch's mean absolute error. A batch is `config.batch` characters of like length."""
+    index, context, errors = batch.index(), network.encoder.context(batch, shapes), []
+    wanted, lengths = box_of(batch.target) - box_of(batch.start), batch.characters.present.sum(1)
     batches: list[Tensor] = []
-    optimiser = Optimiser(network, lesson)
+    optimiser = Optimiser(network, config)
     for _ in optimiser:
         if not batches:
             noise = network.encoder.mixing * torch.rand(len(lengths), device=lengths.device)
-            epoch = (lengths + noise).argsort().split(lesson.batch)
+            epoch = (lengths + noise).argsort().split(config.batch)
             batches = [epoch[at] for at in torch.randperm(len(epoch)).tolist()]
         rows = batches.pop()
-        strokes, moves = network(scene.characters[rows], index[rows], context)
-        error = masked_mean((moves - wanted[strokes]).abs().mean(1), scene.weight[strokes])
+        strokes, moves = network(batch.characters[rows], index[rows], context)
+        error = masked_mean((moves - wanted[strokes]).abs().mean(1), batch.weight[strokes])
         optimiser.learn(20 * error)
         errors.append(error.detach())
     return [float(error) for error in errors]

@@ -6,7 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from models.layers import Residual, StrokeLayer, attend, convolution, mlp, relations, silent
+from models.layers import Residual, StrokeLayer, attend, convolution, mlp, relations, zero_initialised
 from models.strokes import POINTS, Characters, framed, stroke_order
 
 PICTURE = 64  # side of the picture that it sees, in pixels
@@ -52,10 +52,10 @@ class Round(nn.Module):
         self.look = nn.Linear(POINTS * (FINE + MIDDLE) + DESCRIPTION, WIDTH)
         self.ask, self.hear = (
             nn.Sequential(nn.LayerNorm(WIDTH), nn.Linear(WIDTH, WIDTH)),
-            silent(WIDTH, WIDTH),
+            zero_initialised(WIDTH, WIDTH),
         )
         self.confer = StrokeLayer(WIDTH)
-        self.settle, self.move = nn.LayerNorm(WIDTH), silent(WIDTH, 2 * POINTS)
+        self.settle, self.move = nn.LayerNorm(WIDTH), zero_initialised(WIDTH, 2 * POINTS)
 
     def forward(
         self, tokens: Tensor, points: Tensor, seen: list[Tensor], related: Tensor, present: Tensor

@@ -7,10 +7,10 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from models import scrawl
+from models import augmentation
 from models.finder import PICTURE, Finder, Found
-from models.optimise import Lesson, Optimiser
-from models.strokes import Characters, evened, masked_mean
+from models.optimise import Optimiser, TrainingConfig
+from models.strokes import Characters, evened, masked_mean, normal
 
 
 @dataclass(frozen=True)
@@ -22,15 +22,16 @@ class Mistakes:
     weight: float
 
 
-# First mostly where strokes run; then, knowing that, mostly whether a sample is what was asked for.
+# First from the reference alone, mostly where strokes run. That finder labels the fonts, for the second.
 COURSE = (
-    (Lesson(steps=8000, batch=32, rate=2e-3, orthogonal=True), Mistakes(0.07, 0.04, 0.25)),
-    (Lesson(steps=2500, batch=32, rate=7e-4, orthogonal=True), Mistakes(0.25, 0.15, 1.0)),
+    (TrainingConfig(steps=3000, batch=1024, rate=3e-3, muon=True), Mistakes(0.07, 0.04, 0.25)),
+    (TrainingConfig(steps=6000, batch=1024, rate=2e-3, muon=True), Mistakes(0.12, 0.06, 0.6)),
 )
-DRAWN_SHARE = (
-    0.2  # of a batch is fonts as they are drawn; more suits real shapes, but their strokes are less sure
+# Of a batch is fonts as they are drawn; more suits real shapes, but their strokes are less sure.
+DRAWN_SHARE = 0.12
+REDRAWN_SHARE = (
+    0.45  # is synthesised from the fonts' skeletons, and the rest is synthesised from the reference
 )
-RESCRAWLED_SHARE = 0.3  # is scrawls of the fonts' skeletons, and the rest is scrawls of the reference
 
 log = logging.getLogger(__name__)
 
@@ -51,8 +52,8 @@ class Specimens:
 def warped(pictures: Tensor, points: Tensor) -> tuple[Tensor, Tensor]:
     """(N, side, side) pictures and their (N, S, POINTS, 2) strokes, under one smooth random warp each."""
     count = len(pictures)
-    field = F.interpolate(0.045 * scrawl.normal(points, count, 2, 4, 4), PICTURE, mode="bicubic")
-    matrix = torch.eye(2, 3, device=points.device) * 1.04 + 0.05 * scrawl.normal(points, count, 2, 3)
+    field = F.interpolate(0.045 * normal(points, count, 2, 4, 4), PICTURE, mode="bicubic")
+    matrix = torch.eye(2, 3, device=points.device) * 1.04 + 0.05 * normal(points, count, 2, 3)
     matrix[:, :, 2] = 0
     grid = F.affine_grid(matrix, [count, 1, PICTURE, PICTURE], align_corners=False) + field.permute(
         0, 2, 3, 1
@@ -83,14 +84,16 @@ def train_finder(
     finder: Finder,
     characters: Characters,
     lookalikes: Tensor,
-    fonts: Specimens,
-    lesson: Lesson,
+    fonts: Specimens | None,
+    config: TrainingConfig,
     mistakes: Mistakes,
 ) -> list[float]:
     """Returns the mean error at each step. lookalikes: (N, K), rows that are easily written in error."""
-    lengths, batch, history = characters.present.sum(1), lesson.batch, []
-    drawn, from_fonts = round(batch * DRAWN_SHARE), round(batch * (DRAWN_SHARE + RESCRAWLED_SHARE))
-    optimiser = Optimiser(finder, lesson)
+    lengths, batch, history = characters.present.sum(1), config.batch, []
+    drawn, from_fonts = round(batch * DRAWN_SHARE), round(batch * (DRAWN_SHARE + REDRAWN_SHARE))
+    if fonts is None:
+        drawn, fonts = 0, Specimens(torch.empty(0), characters.points, torch.arange(len(lengths)).to(lengths))
+    optimiser = Optimiser(finder, config)
     for step in optimiser:
         length = lengths[fonts.rows[torch.randint(len(fonts.rows), ())]] + torch.randint(4, ())
         alike = (lengths >= length - 3) & (lengths <= length)  # characters of like length need little padding
@@ -109,18 +112,20 @@ def train_finder(
         wrong[:drawn] = False
         skeletons = torch.cat([fonts.skeletons[picked], characters.points[plain]])
         skeletons[wrong] = characters.points[mistaken[wrong]]
-        scrawls, truth = scrawl.scrawled(
+        synthetic, truth = augmentation.synthesised(
             skeletons[drawn:, : seen.points.shape[1]], seen, crossed[drawn:], PICTURE
         )
-        glyphs = fonts.pictures[picked[:drawn], torch.randint_like(picked[:drawn], 2)] / 255
-        glyphs, skeletons[:drawn] = warped(glyphs, skeletons[:drawn])
         skeletons[drawn:, : truth.shape[1]] = truth
+        if drawn:
+            glyphs = fonts.pictures[picked[:drawn], torch.randint_like(picked[:drawn], 2)] / 255
+            glyphs, skeletons[:drawn] = warped(glyphs, skeletons[:drawn])
+            synthetic = torch.cat([glyphs, synthetic])
 
-        found = finder(scrawl.roughened(torch.cat([glyphs, scrawls])), asked)
+        found = finder(augmentation.roughened(synthetic), asked)
         weights = asked.present & ~(wrong | crossed)[:, None]
         loss, error = placing_loss(found, skeletons[:, : weights.shape[1]], weights)
         optimiser.learn(loss + mistakes.weight * F.cross_entropy(found.verdict, wrong + 2 * crossed))
-        history.append(float(error))
-        if step % 100 == 0:
+        history.append(error)
+        if step % 500 == 0:
             log.info("finder: step %d, error %.4f", step, sum(history[-100:]) / len(history[-100:]))
-    return history
+    return [float(error) for error in history]

@@ -13,7 +13,7 @@ def mlp(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
     return nn.Sequential(nn.Linear(inputs, hidden), nn.GELU(), nn.Linear(hidden, outputs))
 
 
-def silent(inputs: int, outputs: int) -> nn.Linear:
+def zero_initialised(inputs: int, outputs: int) -> nn.Linear:
     """A layer that starts at zero, so that an untrained network changes nothing."""
     layer = nn.Linear(inputs, outputs)
     nn.init.zeros_(layer.weight)

@@ -4,30 +4,32 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from models.augmentation import painted
+from models.batch import StrokeBatch
 from models.bboxnet import CharacterEncoder
 from models.layers import Residual, convolution
 from models.mpnet import StrokeEncoder
-from models.optimise import Lesson
-from models.scene import Scene
-from models.scrawl import painted
+from models.optimise import TrainingConfig
 from models.strokes import POINTS, Characters
 
 PICTURE = 128
 RENDERED = 320  # side of the rendering network's pictures
 RENDERER_WIDTHS = (16, 32, 64, 128)
-RENDERER_LESSON = Lesson(3000, 8, 1e-3)
+RENDERER_CONFIG = TrainingConfig(3000, 8, 1e-3)
 RENDERER_EXAMPLES = 775
 STEPS = 5
-MPNET_LESSON = Lesson(80_010, 24, 3e-4, lambda done: 1 if done < 6000 / 80_010 else 1 / 3)
+MPNET_CONFIG = TrainingConfig(80_010, 24, 3e-4, lambda done: 1 if done < 6000 / 80_010 else 1 / 3)
 BBOXNET_EPOCHS, BBOXNET_STROKES = 150, 32
 STROKES_A_CHARACTER = 9
 
 
-def bboxnet_lesson(characters: int) -> Lesson:
+def bboxnet_config(characters: int) -> TrainingConfig:
     """Batches are whole characters, as many as hold about the paper's 32 strokes."""
     batch = round(BBOXNET_STROKES / STROKES_A_CHARACTER)
     steps = BBOXNET_EPOCHS * -(-characters // batch)
-    return Lesson(steps, batch, 1e-3, lambda done: 1 if done < 40 / 150 else 0.5 if done < 100 / 150 else 0.1)
+    return TrainingConfig(
+        steps, batch, 1e-3, lambda done: 1 if done < 40 / 150 else 0.5 if done < 100 / 150 else 0.1
+    )
 
 
 def resnet(channels: int, blocks: tuple[int, int, int, int]) -> nn.Sequential:
@@ -64,11 +66,11 @@ class StatePictures(StrokeEncoder):
         super().__init__()
         self.resnet = resnet(5, (2, 2, 2, 2))
 
-    def context(self, scene: Scene) -> Tensor:
-        return scene.characters.present.nonzero()[:, 0]
+    def context(self, batch: StrokeBatch) -> Tensor:
+        return batch.characters.present.nonzero()[:, 0]
 
-    def forward(self, scene: Scene, context: Tensor, shapes: Tensor, clock: Tensor) -> Tensor:
-        characters, ramp = scene.characters[context], torch.linspace(-0.5, 0.5, PICTURE, device=shapes.device)
+    def forward(self, batch: StrokeBatch, context: Tensor, shapes: Tensor, clock: Tensor) -> Tensor:
+        characters, ramp = batch.characters[context], torch.linspace(-0.5, 0.5, PICTURE, device=shapes.device)
         planes = (
             drawn_shapes(shapes),
             drawn(characters.points, characters.present),
@@ -89,7 +91,7 @@ class StrokePictures(CharacterEncoder):
         super().__init__()
         self.resnet = resnet(3, (3, 4, 6, 3))
 
-    def context(self, scene: Scene, shapes: Tensor) -> Tensor:
+    def context(self, batch: StrokeBatch, shapes: Tensor) -> Tensor:
         return shapes
 
     def forward(self, characters: Characters, context: Tensor) -> Tensor:

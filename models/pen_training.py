@@ -7,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from models.optimise import Lesson, Optimiser
+from models.optimise import Optimiser, TrainingConfig
 from models.pen import LENGTH, Actor, Network, Pen, put
 
 MEMORY = 4  # batches of episodes in progress; more are more varied, and come from an older actor
@@ -16,10 +16,10 @@ FOLLOW = 0.02  # how fast the target critic follows the critic: speed against st
 
 @dataclass(frozen=True)
 class Imitation:
-    """`lesson` is the critic's and the discriminator's. The paper has none of the last four."""
+    """`config` is the critic's and the discriminator's. The paper has none of the last four."""
 
-    lesson: Lesson
-    pace: float = 0.1  # the actor's share of the lesson's rate
+    config: TrainingConfig
+    pace: float = 0.1  # the actor's share of the config's rate
     exploration: float = 0.0  # noise on remembered actions
     first: int = 1  # the fewest points that an episode is given
     stride: int = 1  # points written before Q is asked: the gradient then sees their true consequences
@@ -33,11 +33,11 @@ def follow(slow: Network, fast: Network, share: float) -> None:
         own.data.lerp_(other.data, share)
 
 
-def train_prediction(actor: Actor, real: Tensor, lesson: Lesson, first: int = 1) -> list[float]:
+def train_prediction(actor: Actor, real: Tensor, config: TrainingConfig, first: int = 1) -> list[float]:
     """Returns each batch's error."""
-    errors, optimiser = [], Optimiser(actor, lesson)
+    errors, optimiser = [], Optimiser(actor, config)
     for _ in optimiser:
-        rows = torch.randint(len(real), (lesson.batch,), device=real.device)
+        rows = torch.randint(len(real), (config.batch,), device=real.device)
         error = actor.error(real[rows], torch.randint_like(rows, first, LENGTH))
         optimiser.learn(error)
         errors.append(error.item())
@@ -49,15 +49,15 @@ def train_imitation(pen: Pen, real: Tensor, imitation: Imitation) -> list[float]
 
     Returns, for each batch, how much more reward the real paths got than the actor's.
     """
-    lesson, target, average, leads = imitation.lesson, deepcopy(pen.critic), deepcopy(pen.actor), []
-    actor = Optimiser(pen.actor, replace(lesson, rate=imitation.pace * lesson.rate))
-    critic, discriminator = (Optimiser(network, lesson) for network in (pen.critic, pen.discriminator))
+    config, target, average, leads = imitation.config, deepcopy(pen.critic), deepcopy(pen.actor), []
+    actor = Optimiser(pen.actor, replace(config, rate=imitation.pace * config.rate))
+    critic, discriminator = (Optimiser(network, config) for network in (pen.critic, pen.discriminator))
     # An episode starts as the beginning of a real path, which it is compared with at each length.
-    sources = torch.randint(len(real), (MEMORY * lesson.batch,), device=real.device)
+    sources = torch.randint(len(real), (MEMORY * config.batch,), device=real.device)
     memory, clocks = real[sources], torch.randint_like(sources, imitation.first, LENGTH)
 
     for _ in zip(actor, critic, discriminator, strict=True):
-        slots = torch.randperm(len(sources), device=real.device)[: lesson.batch]
+        slots = torch.randperm(len(sources), device=real.device)[: config.batch]
         start, expert = clocks[slots].clamp(max=LENGTH - imitation.stride), real[sources[slots]]
         paths, t = memory[slots], start
         for _ in range(imitation.stride - 1):
@@ -71,7 +71,7 @@ def train_imitation(pen: Pen, real: Tensor, imitation: Imitation) -> list[float]
         actor.learn(loss)
         critic.learn(F.mse_loss(pen.critic(memory[slots], start), quality.detach()))
         follow(target, pen.critic, FOLLOW)
-        follow(average, pen.actor, 1 / max(1, imitation.averaged * lesson.steps))
+        follow(average, pen.actor, 1 / max(1, imitation.averaged * config.steps))
 
         after = put(paths.detach(), t, actions.detach() + imitation.exploration * torch.randn_like(actions))
         both = torch.cat([expert, after]).requires_grad_(imitation.penalty > 0)

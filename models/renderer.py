@@ -4,7 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from models.optimise import Lesson, Optimiser
+from models.optimise import Optimiser, TrainingConfig
 
 # Of a skeleton's picture. The first is the distance from the edge of a round pen's line, positive inside.
 CHANNELS = 6
@@ -40,12 +40,12 @@ class Renderer(nn.Module):
         return SHARPNESS * (pictures[:, 0] + self.head(x)[:, 0])
 
 
-def train_renderer(network: Renderer, pictures: Tensor, inks: Tensor, lesson: Lesson) -> list[float]:
+def train_renderer(network: Renderer, pictures: Tensor, inks: Tensor, config: TrainingConfig) -> list[float]:
     """Returns each batch's loss. pictures: (N, CHANNELS, side, side); inks: (N, side, side), 0 to 1."""
     crop, losses = CROP * network.side // 128, []
-    optimiser = Optimiser(network, lesson)
+    optimiser = Optimiser(network, config)
     for _ in optimiser:
-        rows = torch.randint(len(inks), (lesson.batch,), device=inks.device)
+        rows = torch.randint(len(inks), (config.batch,), device=inks.device)
         y, x = torch.randint(network.side // 8, network.side * 7 // 8 - crop, (2,)).tolist()
         logits = network(pictures[rows, :, y : y + crop, x : x + crop].float())
         loss = F.binary_cross_entropy_with_logits(logits, inks[rows, y : y + crop, x : x + crop].float())

@@ -48,6 +48,14 @@ class Characters:
         return list(self.present.sum(1).argsort(stable=True).split(size))
 
 
+def uniform(like: Tensor, low: float, high: float, *shape: int) -> Tensor:
+    return torch.rand(shape, device=like.device) * (high - low) + low
+
+
+def normal(like: Tensor, *shape: int) -> Tensor:
+    return torch.randn(shape, device=like.device)
+
+
 def masked_mean(values: Tensor, weights: Tensor) -> Tensor:
     return (values * weights).sum() / weights.sum().clamp(min=1e-6)
 

@@ -29,13 +29,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from app.terminal.bars import Bars
-    from foundry.intake.characters import parse_characters, read_list
+    from foundry.intake.characters import read_list
     from foundry.intake.outputs import write_file
-    from foundry.reference.charsets import sheet_characters
+    from foundry.reference import bundled
     from foundry.training.evaluation.trial import evaluate
 
     options = Options(method=args.method, device=args.device, seed=args.seed, variants=1)
-    given = parse_characters(read_list(args.characters)) if args.characters else sheet_characters()
+    given = read_list(args.characters) if args.characters else bundled().sheet_characters()
     with redirect_stdout(sys.stderr), Bars(args.picture.with_suffix(".preview.png")) as bars:
         figures, picture = evaluate(args.hand, given, options, bars)
     print(json.dumps(figures))

@@ -17,6 +17,19 @@ class Progress(Protocol):
         """Something that the user should read now."""
 
 
+class Silent:
+    """For a caller that wants no news."""
+
+    def advance(self, stage: str, done: float) -> None:
+        pass
+
+    def preview(self, png: bytes) -> None:
+        pass
+
+    def notice(self, message: str) -> None:
+        pass
+
+
 def overall(stage: str, done: float) -> float:
     """The finished share of the whole build."""
     earlier = list(STAGES)[: list(STAGES).index(stage)]

@@ -1,7 +1,8 @@
-"""Makes one glyph: plans it, inks it, checks it, and tries another way if it fails."""
+"""Makes a glyph from the writer's parts: plans it, inks it, checks it, and tries again if it fails."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,140 +10,135 @@ from numpy.typing import NDArray
 from foundry.core.glyph import Glyph
 from foundry.core.polylines import Floats, closest
 from foundry.hanzi.check import FAR, FAR_SIMPLE, faults_of
-from foundry.hanzi.crumbs import without_crumbs
-from foundry.hanzi.guide import Guide, guide_for
-from foundry.hanzi.lay import lay
-from foundry.hanzi.plan import LONGEST_RUN, SIMPLE, Piece, Planner
+from foundry.hanzi.despeckle import despeckle
+from foundry.hanzi.gaps import UNCHANGED, gaps_of
+from foundry.hanzi.library import PartLibrary
+from foundry.hanzi.place import place, settle
+from foundry.hanzi.plan import Bans, Plan, Planner
 from foundry.hanzi.render import rendered
-from foundry.hanzi.seams import UNCHANGED, gaps_of
-from foundry.hanzi.stock import Stock
-from foundry.skeletons.learn import Skeletons
+from foundry.hanzi.target import NO_GAINS, Target, centring, for_pieces, target_of
+from foundry.hanzi.tuning import SIMPLE, Tuning
+from foundry.hanzi.way import Made, Way
+from foundry.hanzi.width import lighten
+from foundry.skeletons.table import Table
 from foundry.strokes.discs import ink_of
-from foundry.strokes.level import settled
 from models.renderer import Renderer
 
 UNNAMED_ASTRAY = 14.0  # pixels by which any point of a stroke from another part may miss the prediction
-TRIES = 3  # with the writer's ink, before the renderer takes over the piece at fault
-STRANGER = 0.55  # the fault that a stroke from the renderer counts for: it is right, but not the writer's
-GIVE_UP = 2.0  # the fault at which tidy ink from the renderer is the lesser evil
-# Simple characters are few, common, and show every flaw.
-TRIES_SIMPLE = 6
 TOUCH, WELL_APART = 1.3, 20.0  # the fault of a touch where the reference keeps strokes this many pixels apart
 NEARLY = 4.0  # pixels of paper that still look like a touch
 
-Origin = Literal["written", "assembled", "drawn"]
-
 
 @dataclass(frozen=True)
-class Made:
-    """A glyph and its history. `drawn` means that the renderer inked at least one stroke."""
+class Inked:
+    """A plan carried out. `faults` has the worst of each piece, and then of each unlent stroke."""
 
-    glyph: Glyph
-    origin: Origin
-    donors: str
-    confidence: float
-
-
-@dataclass(frozen=True)
-class Attempt:
-    pieces: list[Piece]
+    plan: Plan
     ink: NDArray[np.uint8]
-    faults: Floats  # the worst of each piece
-
-    @property
-    def demerit(self) -> float:
-        return float(self.faults.max()) + STRANGER * (not all(piece.rows for piece in self.pieces))
+    faults: Floats
 
 
 @dataclass(frozen=True)
-class Assembler:
-    """Without a planner, the renderer inks everything, as in the paper.
+class Assembler(Way):
+    """`gains` and `spacing` come from `calibrate`."""
 
-    `gains`, (2, 3), take `guide.traits` to the logs of multipliers of a glyph's width, height and pen.
-    `spacing` is `seams.spacing_of` the hand.
-    """
-
-    stock: Stock
-    skeletons: Skeletons
+    planner: Planner
     renderer: Renderer
-    planner: Planner | None
-    gains: Floats = field(default_factory=lambda: np.zeros((2, 3)))
+    tuning: Tuning
+    gains: Floats = field(default_factory=NO_GAINS.copy)
     spacing: Floats = field(default_factory=UNCHANGED.copy)
 
-    def guide(self, character: int, form: int = 0) -> Guide:
-        return guide_for(self.skeletons, character, form, self.stock, self.gains, self.planner is not None)
+    @property
+    def library(self) -> PartLibrary:
+        return self.planner.library
 
-    def plan(
-        self, character: int, banned: set[tuple[int, int]], longest_run: int = LONGEST_RUN
-    ) -> list[Piece]:
-        count = self.skeletons.table.counts[character]
-        if self.planner is None:
-            return [Piece(tuple(range(count)), (), 0)]
-        pieces = self.planner.plan(character, banned, longest_run)
-        return [piece._replace(named=False) for piece in pieces] if count <= SIMPLE else pieces
+    @property
+    def table(self) -> Table:
+        return self.planner.skeletons.table
 
-    def attempt(self, guide: Guide, pieces: list[Piece]) -> Attempt:
-        layout = lay(pieces, guide, self.stock, self.spacing if self.planner else None)
-        radius = float(guide.radii.mean())
-        points = layout.placed.reshape(-1, 2).T.copy()
-        scale, shift = settled(points.min(1) - radius, points.max(1) + radius, np.zeros(2), 1.0)
-        shift, discs = shift.astype(np.float32), layout.discs
-        if drawn := [stroke for piece in pieces if not piece.rows for stroke in piece.strokes]:
-            discs = discs[~np.isin(layout.owners, drawn)]
-        placed, predicted = layout.placed * scale + shift, guide.predicted * scale + shift
+    def target(self, character: int, form: int = 0) -> Target:
+        table, placing, lively = self.table, self.tuning.placing, self.library.liveliness
+        predicted = self.planner.skeletons.strokes[table.rows(character)]
+        predicted = for_pieces(table, character, predicted, lively, placing)
+        return target_of(
+            table, character, predicted, form, self.library.widths, self.gains, placing.pressure * lively
+        )
+
+    def ink(self, target: Target, plan: Plan) -> Inked:
+        placing, radius = self.tuning.placing, float(target.radii.mean())
+        layout = place(plan, target, self.library, placing)
+        if placing.relax:
+            settle(layout, target, self.spacing, self.library.axes, placing.visible)
+        lighten(layout.discs, layout.owners, layout.placed, placing.finer)
+        scale, shift = centring(layout.placed, radius)
+        discs = layout.discs[~np.isin(layout.owners, plan.unlent)] if plan.unlent else layout.discs
+        placed, predicted = layout.placed * scale + shift, target.predicted * scale + shift
         ink = ink_of(discs * np.array([scale, scale, 1], np.float32) + np.append(shift, np.float32(0)))
-        if drawn:
-            ink |= rendered(self.renderer, placed[drawn], radius)
-        ink = without_crumbs(ink, placed)
+        if plan.unlent:
+            ink |= rendered(self.renderer, placed[list(plan.unlent)], radius)
+        ink = despeckle(ink, placed)
         far = FAR if len(placed) > SIMPLE else FAR_SIMPLE + radius / 4
-        worst = faults_of(ink, placed, predicted, guide.reference, layout.pieces, radius, far).worst()
+        worst = faults_of(ink, placed, predicted, target.reference, layout.pieces, radius, far).worst()
         # Strokes from another part must have come out in the predicted proportions: 未 is not 末.
         worst = np.maximum(worst, np.sqrt(layout.misses / UNNAMED_ASTRAY))
         if len(placed) <= SIMPLE:
             touching = gaps_of(layout.discs, layout.owners, len(placed))[0] < NEARLY
-            touched = (touching & (closest(guide.reference)[0] > WELL_APART)).any(1)
+            touched = (touching & (closest(target.reference)[0] > WELL_APART)).any(1)
             worst = np.maximum(worst, TOUCH * touched)
-        faults = np.zeros(len(pieces), np.float32)
+        faults = np.zeros(len(plan.pieces) + len(plan.unlent), np.float32)
         np.maximum.at(faults, layout.pieces, worst)
-        return Attempt(pieces, ink, faults)
+        return Inked(plan, ink, faults)
 
-    def best_attempt(self, character: int, guide: Guide, banned: set[tuple[int, int]]) -> Attempt:
-        attempts, banned = [], set(banned)
-        tries = TRIES if len(guide.radii) > SIMPLE else TRIES_SIMPLE
-        for tried in range(tries if self.planner else 1):
-            pieces = self.plan(character, banned, LONGEST_RUN if tried < 2 / 3 * tries else 1)
-            attempts.append(last := self.attempt(guide, pieces))
-            culprit = last.pieces[last.faults.argmax()]
-            if last.faults.max() <= 1 or not culprit.rows:
-                break
-            banned.update(zip(culprit.strokes, culprit.rows, strict=False))
-        best = min(attempts, key=lambda attempt: attempt.demerit)
-        if self.planner and best.faults.max() > GIVE_UP:
-            pieces = [
-                p if fault <= GIVE_UP else Piece(p.strokes, (), p.cost)
-                for p, fault in zip(best.pieces, best.faults, strict=True)
-            ]
-            tidy = self.attempt(guide, pieces)
-            return tidy if tidy.faults.max() < best.faults.max() / GIVE_UP else best
-        return best
-
-    def make(self, character: int, forms: range) -> list[Made]:
-        """These forms of a character of the skeletons' table, each from other donors if there are any."""
-        table, made = self.skeletons.table, []
-        banned: set[tuple[int, int]] = set()
-        for form in forms:
-            best = self.best_attempt(character, self.guide(character, form), banned)
-            lent = [piece for piece in best.pieces if piece.rows]
-            if lent:
-                cheapest = min(lent, key=lambda piece: piece.cost / len(piece.strokes))
-                banned.update(zip(cheapest.strokes, cheapest.rows, strict=True))
-            cost = sum(piece.cost for piece in best.pieces) / table.counts[character]
-            made.append(
-                Made(
-                    Glyph.of(table.text[character], best.ink.view(np.bool_), form),
-                    "assembled" if len(lent) == len(best.pieces) else "drawn",
-                    "".join(dict.fromkeys(self.stock.donor_of(piece.rows[0]).char for piece in lent)),
-                    float(np.exp(-0.5 * cost) / (1 + (best.faults.max() / 1.4) ** 4)),
-                )
+    def best(self, character: int, target: Target, banned: Bans) -> Inked:
+        """Plans again without the piece at fault, and in the end gives that piece to the renderer."""
+        retries, tried, banned = self.tuning.retries, [], set(banned)
+        tries = retries.tries * (1 if len(target.radii) > SIMPLE else 2)
+        for attempt in range(tries):
+            tried.append(
+                last := self.ink(target, self.planner.plan(character, banned, attempt >= 2 / 3 * tries))
             )
-        return made
+            if last.faults.max() <= 1 or (culprit := last.faults.argmax()) >= len(last.plan.pieces):
+                break
+            banned.update(zip(*last.plan.pieces[culprit][:2], strict=True))
+        best = min(tried, key=lambda each: each.faults.max() + retries.stranger * bool(each.plan.unlent))
+        if best.faults.max() <= retries.give_up:
+            return best
+        kept = [
+            p for p, fault in zip(best.plan.pieces, best.faults, strict=False) if fault <= retries.give_up
+        ]
+        unlent = set(range(len(target.radii))).difference(*(piece.strokes for piece in kept))
+        tidy = self.ink(target, Plan(kept, tuple(sorted(unlent))))
+        return tidy if tidy.faults.max() < best.faults.max() / retries.give_up else best
+
+    def makings(self, char: str) -> Iterator[Made]:
+        """Each comes from other donors, if there are any."""
+        character = self.table.index[char]
+        banned: set[tuple[int, int]] = set()
+        for form in count():
+            best = self.best(character, self.target(character, form), banned)
+            pieces, cost = best.plan.pieces, self.planner.cost(best.plan) / self.table.counts[character]
+            yield Made(
+                Glyph.of(char, best.ink.view(np.bool_), form),
+                "drawn" if best.plan.unlent else "assembled",
+                "".join(dict.fromkeys(self.library.donor_of(piece.rows[0]).char for piece in pieces)),
+                float(np.exp(-0.5 * cost) / (1 + (best.faults.max() / 1.4) ** 4)),
+            )
+            if pieces:
+                cheapest = min(pieces, key=lambda piece: piece.cost / len(piece.strokes))
+                banned.update(zip(cheapest.strokes, cheapest.rows, strict=True))
+
+    def borrowers(self, lenders: Collection[str]) -> set[str]:
+        """Only those that share a named part with a lender are planned to find out."""
+        table = self.table
+        names = {
+            part.name for char in lenders if char in table.index for part in table.source.parts(char).walk()
+        }
+        sharing = {row for name in names for row in table.parts[name].characters.tolist()}
+        return {
+            table.text[row]
+            for row in sharing
+            if any(
+                self.library.donor_of(piece.rows[0]).char in lenders
+                for piece in self.planner.plan(row).pieces
+            )
+        }

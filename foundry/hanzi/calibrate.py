@@ -1,6 +1,6 @@
 """Makes characters that the user did write, without their own ink, to see what making does to a hand."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import cv2
@@ -12,10 +12,12 @@ from foundry.core.parallel import in_batches
 from foundry.core.polylines import Floats
 from foundry.core.sample import Sample
 from foundry.hanzi.assemble import Assembler
-from foundry.hanzi.guide import traits
-from foundry.hanzi.lay import lay
-from foundry.hanzi.plan import SIMPLE
-from foundry.hanzi.seams import spacing_of
+from foundry.hanzi.gaps import spacing_of
+from foundry.hanzi.library import PartLibrary
+from foundry.hanzi.place import place
+from foundry.hanzi.target import traits
+from foundry.hanzi.tuning import SIMPLE
+from foundry.skeletons.table import Rows
 
 TRIALS = 800  # written characters; more measure more closely, at a millisecond or two each
 OUTLIER = 0.4  # the most that one trial says of a gain
@@ -34,37 +36,45 @@ def measures(ink: NDArray[np.bool_]) -> Floats:
     return np.append(spreads, area / np.sqrt((edge + 1) * np.hypot(*spreads)))
 
 
-def calibration(assembler: Assembler, samples: Sequence[Sample]) -> tuple[Floats, Floats]:
-    """The hand's spacing, and the gains that make glyphs as large and as bold as its own.
+def trials_of(library: PartLibrary) -> list[int]:
+    """The donors to try: not the simple ones, which are made by rules of their own."""
+    counts = library.table.counts
+    usual = np.flatnonzero(counts >= min(SIMPLE + 1, np.median(counts)))
+    return usual[:: -(-len(usual) // TRIALS)].tolist()
 
-    `samples` are those of the stock's donors. A prediction is an average, so it comes out a little small.
+
+def gains_of(samples: Sequence[Sample], strokes: Rows, make: Callable[[int], NDArray[np.bool_]]) -> Floats:
+    """The gains that make glyphs as large and as bold as the samples; `make` gives the glyph for one of them.
+
+    A prediction is an average, so it comes out a little small.
     """
-    stock, text = assembler.stock, assembler.skeletons.table.text
-    usual = np.flatnonzero(stock.table.counts >= min(SIMPLE + 1, np.median(stock.table.counts)))
-    trials = usual[:: -(-len(usual) // TRIALS)].tolist()
-
-    characters = [text.index(samples[at].char) for at in trials]
-    plans = [(assembler.guide(character), assembler.plan(character, set())) for character in characters]
-    layouts = [lay(plan, guide, stock, None) for guide, plan in plans]
-    spacing = spacing_of(
-        [
-            (layout.gaps, guide.seams, layout.pieces)
-            for layout, (guide, _) in zip(layouts, plans, strict=True)
-        ],
-        [stock.lift(tuple(range(*stock.table.starts[at : at + 2]))).gaps for at in trials],
-    )
-    spaced = replace(assembler, spacing=spacing)
     lacking = in_batches(
-        lambda batch: [
-            measures(samples[at].ink >= 128) / measures(spaced.attempt(*plan).ink > 0) - 1
-            for at, plan in batch
-        ],
-        list(zip(trials, plans, strict=True)),
+        lambda batch: [measures(samples[at].ink >= 128) / measures(make(at)) - 1 for at in batch],
+        range(len(samples)),
     )
-    terms = np.array([traits(count) for count in stock.table.counts[trials]])
+    terms = np.array([traits(count) for count in strokes])
     # A mean of ratios, less one, stands for the log: a mean of logs would let bold samples count too little.
     system = terms.T @ terms + np.diag([1, STEADY])
-    return spacing, np.linalg.solve(system, terms.T @ np.clip(lacking, -OUTLIER, OUTLIER))
+    return np.linalg.solve(system, terms.T @ np.clip(lacking, -OUTLIER, OUTLIER))
+
+
+def calibration(assembler: Assembler, samples: Sequence[Sample]) -> tuple[Floats, Floats]:
+    """The hand's spacing and gains. `samples` are those of the library's donors."""
+    library, index = assembler.library, assembler.table.index
+    trials = trials_of(library)
+    characters = [index[samples[at].char] for at in trials]
+    plans = [(assembler.target(character), assembler.planner.plan(character)) for character in characters]
+    layouts = [place(plan, target, library, assembler.tuning.placing) for target, plan in plans]
+    spacing = spacing_of(
+        [(each.gaps[0], target.seams, each.pieces) for each, (target, _) in zip(layouts, plans, strict=True)],
+        [library.lift(tuple(range(*library.table.starts[at : at + 2]))).gaps for at in trials],
+    )
+    spaced = replace(assembler, spacing=spacing)
+    return spacing, gains_of(
+        [samples[at] for at in trials],
+        library.table.counts[trials],
+        lambda at: spaced.ink(*plans[at]).ink > 0,
+    )
 
 
 def calibrated(assembler: Assembler, samples: Sequence[Sample], cache: Cache, learned: str) -> Assembler:

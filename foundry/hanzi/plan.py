@@ -6,33 +6,35 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foundry.hanzi.likeness import Offers, best_offers, likeness
-from foundry.hanzi.stock import Stock
-from foundry.hanzi.tolls import tolls_of
-from foundry.reference.parts import Part, parts
+from foundry.hanzi.candidates import Candidates, best_candidates, likeness
+from foundry.hanzi.library import PartLibrary
+from foundry.hanzi.reuse import reuse_penalties
+from foundry.hanzi.tuning import SIMPLE, Costs
+from foundry.reference import Part
 from foundry.skeletons.learn import Skeletons
 from foundry.skeletons.table import Rows
 
-# Costs are for each stroke, like `Stock.flaws`, but for SEAM, which is for each piece.
-SEAM = 0.7  # higher keeps larger parts whole, flaws and all
-UNNAMED = 0.1  # for strokes that only look like the wanted ones
-LEFT_OVER = 1.1  # what a stroke outside any part is expected to cost
-SURE = 0.15  # a part that costs less is taken whole, without a look at its own parts
-RENDERED = 2.0  # what a stroke from the rendering network costs
-CHANCE = 0.13  # of noise in a lively hand, which spreads the work among good donors
-# A simple character shows every flaw, and has little but its proportions to tell it from a twin (己已巳).
-SIMPLE = 5  # strokes at most
-CARE_SIMPLE, CARE_UNNAMED = 6.0, 3.0  # times that flaws count there, and among the many unnamed offers
-LONGEST_RUN = 4  # of strokes that are matched by shape alone
+SURE = 0.15  # a part that costs less for each stroke is taken whole, without a look at its own parts
+
+Bans = Set[
+    tuple[int, int]
+]  # strokes of the new character, each with a row of the library that it must not get
 
 
 class Piece(NamedTuple):
-    """Strokes of the new character, and the rows of the stock that ink them; none means the renderer."""
+    """Strokes of the new character, and the library's rows that ink them. `named` ones are the same part."""
 
     strokes: tuple[int, ...]
     rows: tuple[int, ...]
     cost: float
-    named: bool = False
+    named: bool
+
+
+class Plan(NamedTuple):
+    """The pieces of a character, and the strokes that no sample can lend, which the renderer inks."""
+
+    pieces: list[Piece]
+    unlent: tuple[int, ...] = ()
 
 
 def kin(name: str) -> str:
@@ -41,89 +43,99 @@ def kin(name: str) -> str:
 
 
 class Planner:
-    def __init__(self, stock: Stock, skeletons: Skeletons, seed: int) -> None:
-        self.stock, self.skeletons, self.seed = stock, skeletons, seed
-        self.chance = CHANCE * stock.liveliness**3
-        self.runs = [self.offers(self.runs_of(count), False) for count in range(1, LONGEST_RUN + 1)]
-        self.parts = {name: self.offers(part.strokes, True) for name, part in stock.table.parts.items()}
-        tolls = tolls_of(self.parts, skeletons, len(stock.fitted), self.chance)
-        for offers in self.parts.values():
-            offers.tolls[:] = tolls[offers.rows].mean(1) - tolls[offers.rows].mean(1).min()
+    def __init__(self, library: PartLibrary, skeletons: Skeletons, costs: Costs, seed: int) -> None:
+        self.library, self.skeletons, self.costs, self.seed = library, skeletons, costs, seed
+        self.temperature = costs.temperature * library.liveliness**3
+        self.runs = [self.candidates(self.runs_of(count + 1), False) for count in range(costs.longest_run)]
+        self.parts = {name: self.candidates(part.strokes, True) for name, part in library.table.parts.items()}
+        weight = costs.reuse * library.liveliness**2.5
+        penalties = reuse_penalties(self.parts, skeletons, len(library.fitted), self.temperature, weight)
+        for each in self.parts.values():
+            each.penalties[:] = penalties[each.rows].mean(1) - penalties[each.rows].mean(1).min()
         self.choices = lru_cache(maxsize=512)(self._choices)
         self.kin_of = {
             tuple(rows): kin(name)
-            for name, part in stock.table.parts.items()
+            for name, part in library.table.parts.items()
             for rows in part.strokes.tolist()
         }
 
     def runs_of(self, count: int) -> Rows:
-        character = self.stock.table.character
+        character = self.library.table.character
         firsts = np.flatnonzero(character[: len(character) - count + 1] == character[count - 1 :])
         return firsts[:, None] + np.arange(count)
 
-    def offers(self, rows: Rows, named: bool) -> Offers:
-        table, rows = self.stock.table, np.ascontiguousarray(rows)
+    def candidates(self, rows: Rows, named: bool) -> Candidates:
+        library, costs, rows = self.library, self.costs, np.ascontiguousarray(rows)
+        table, unlike = library.table, costs.unlike_named if named else costs.unlike
+        weights = float(unlike), costs.unexpected / library.liveliness**2, float(costs.overstretch)
         keys, codes = (
-            likeness(table.reference, self.stock.fitted, rows, self.stock.liveliness, named),
+            likeness(table.reference, library.fitted, rows, weights),
             table.codes[table.character[rows[:, 0]]],
         )
-        flaws, tolls = self.stock.flaws(rows), np.zeros(len(rows), np.float32)
-        return Offers(rows, keys, flaws, tolls, codes, table.reference, self.stock.liveliness, named)
+        penalties = np.zeros(len(rows), np.float32)
+        return Candidates(rows, keys, library.flaws(rows), penalties, codes, table.reference, weights, named)
 
-    def _choices(self, character: int, strokes: tuple[int, ...], name: str) -> list[tuple[list[int], float]]:
-        """The best few rows for these strokes, and their costs: of the part `name`, or else any like them."""
-        table, offers = self.skeletons.table, self.parts[name] if name else self.runs[len(strokes) - 1]
+    def _choices(self, character: int, strokes: tuple[int, ...], name: str) -> list[Piece]:
+        """The best few pieces for these strokes: of the part `name`, or else any that are like them."""
+        table, costs = self.skeletons.table, self.costs
         wanted, code = table.starts[character] + np.array([strokes]), ord(table.text[character])
-        care = CARE_SIMPLE if table.counts[character] <= SIMPLE else 1.0 if name else CARE_UNNAMED
-        most = RENDERED + SEAM if name or len(strokes) == 1 else LEFT_OVER + SEAM / 2  # or else it would lose
-        best, costs = best_offers(
+        candidates = self.parts[name] if name else self.runs[len(strokes) - 1]
+        care = costs.care_simple if table.counts[character] <= SIMPLE else 1.0 if name else costs.care_unnamed
+        # What costs more than this would lose to the renderer, or to single strokes.
+        most = costs.rendered + costs.seam if name or len(strokes) == 1 else costs.left_over + costs.seam / 2
+        best, prices = best_candidates(
             table.reference,
             self.skeletons.strokes,
             wanted,
             code,
-            offers,
+            candidates,
             most,
             care,
-            self.chance / care,
+            self.temperature / care,
             hash((self.seed, code, *strokes)) % 2**32,
         )
-        return list(zip(offers.rows[best[best >= 0]].tolist(), costs.tolist(), strict=False))
+        extra, named = 0 if name else costs.unnamed, bool(name) and table.counts[character] > SIMPLE
+        return [
+            Piece(strokes, tuple(rows), (price + extra) * len(strokes) + costs.seam, named)
+            for rows, price in zip(candidates.rows[best[best >= 0]].tolist(), prices.tolist(), strict=False)
+        ]
 
-    def plan(
-        self, character: int, banned: Set[tuple[int, int]] = frozenset(), longest_run: int = LONGEST_RUN
-    ) -> list[Piece]:
-        """The cheapest pieces that cover a character, and pair none of its strokes with a `banned` row."""
+    def cost(self, plan: Plan) -> float:
+        unlent = len(plan.unlent) * (self.costs.rendered + self.costs.seam)
+        return sum(piece.cost for piece in plan.pieces) + unlent
+
+    def plan(self, character: int, banned: Bans = frozenset(), single_strokes: bool = False) -> Plan:
+        """The cheapest cover of a character. With `single_strokes`, only named parts come in one piece."""
+        costs = self.costs
 
         def first_allowed(strokes: tuple[int, ...], name: str = "") -> list[Piece]:
-            for rows, cost in self.choices(character, strokes, name):
-                if not banned or banned.isdisjoint(zip(strokes, rows, strict=True)):
-                    cost += 0 if name else UNNAMED
-                    return [Piece(strokes, tuple(rows), cost * len(strokes) + SEAM, bool(name))]
+            for piece in self.choices(character, strokes, name):
+                if not banned or banned.isdisjoint(zip(strokes, piece.rows, strict=True)):
+                    return [piece]
             return []
 
         def cover(part: Part) -> list[Piece]:
             whole = first_allowed(part.strokes, part.name) if part.name in self.parts else []
-            if whole and whole[0].cost < SEAM + SURE * len(part.strokes):
+            if whole and whole[0].cost < costs.seam + SURE * len(part.strokes):
                 return whole
             pieces = [piece for child in part.children for piece in cover(child)]
             left = len(part.strokes) - sum(len(piece.strokes) for piece in pieces)
-            split = sum(piece.cost for piece in pieces) + left * LEFT_OVER + (SEAM if left else 0)
+            split = sum(piece.cost for piece in pieces) + left * costs.left_over + (costs.seam if left else 0)
             return whole if whole and whole[0].cost < split else pieces
 
-        root = parts(self.skeletons.table.text[character])
+        table = self.skeletons.table
+        root = table.source.parts(table.text[character])
         pieces = cover(root)
         left = sorted(set(root.strokes).difference(*(piece.strokes for piece in pieces)))
-        if not left:
-            return pieces
-        wholes = {part.strokes: kin(part.name) for part in root.walk()}
-        best: list[list[Piece]] = [[]]  # best[k] covers the first k strokes that are left
+        wholes = {part.strokes: kin(part.name) for part in root.walk()} if left else {}
+        best = [Plan(pieces)]  # best[k] also covers the first k strokes that are left
         for end, last in enumerate(left, 1):
-            ways = [[*best[-1], Piece((last,), (), RENDERED + SEAM)]]
-            for count in range(1, min(end, longest_run) + 1):
+            ways = [Plan(best[-1].pieces, (*best[-1].unlent, last))]
+            for count in range(1, min(end, 1 if single_strokes else costs.longest_run) + 1):
                 if left[end - count] == last - count + 1:
                     for piece in first_allowed(tuple(left[end - count : end])):
                         # A whole part that merely looks like another is its twin, as 己 is to 已.
                         if count == 1 or wholes.get(piece.strokes, "") in ("", self.kin_of.get(piece.rows)):
-                            ways.append([*best[end - count], piece])
-            best.append(min(ways, key=lambda way: sum(piece.cost for piece in way)))
-        return pieces + best[-1]
+                            ways.append(Plan([*best[end - count].pieces, piece], best[end - count].unlent))
+            best.append(min(ways, key=self.cost))
+        return best[-1]

@@ -12,10 +12,10 @@ from scipy.interpolate import Akima1DInterpolator
 from foundry.core.polylines import Floats, at_places, lengths, nearest
 from foundry.core.sample import SIDE, Sample
 from foundry.strokes.ownership import Donor
-from models.optimise import Lesson
+from models.optimise import TrainingConfig
 from models.renderer import CHANNELS, Renderer, train_renderer
 
-LESSON = Lesson(steps=60, batch=8, rate=2e-3)
+CONFIG = TrainingConfig(steps=60, batch=8, rate=2e-3)
 EXAMPLES = 96  # of the best-fitted samples, to fine-tune on
 UNIT = 3.0  # pixels in one unit of the distances that the network sees
 REACH = 12  # pixels beyond a round pen's edge in which it may put ink
@@ -81,12 +81,12 @@ def fine_tune(
     renderer: Renderer,
     samples: Sequence[Sample],
     donors: Sequence[Donor],
-    lesson: Lesson = LESSON,
+    config: TrainingConfig = CONFIG,
     count: int = EXAMPLES,
 ) -> None:
     device = next(renderer.parameters()).device
     pictures, inks = examples(samples, donors, renderer.side, count)
-    train_renderer(renderer, pictures.to(device), inks.to(device), lesson)
+    train_renderer(renderer, pictures.to(device), inks.to(device), config)
 
 
 @torch.no_grad()

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from foundry.hanzi.assemble import Origin
-from foundry.reference.charsets import frequency
+from foundry.core.options import Script
+from foundry.hanzi.way import Origin
 from foundry.skeletons.table import Table
 
 DOUBTFUL = 0.35  # confidence below which a glyph is worth a look
@@ -18,7 +18,7 @@ GOOD = 0.85  # the confidence that a fresh, whole part can be expected to bring
 
 
 @dataclass(frozen=True)
-class Entry:
+class Record:
     """One glyph's history; `donors` are the written characters whose ink it has."""
 
     char: str
@@ -28,13 +28,13 @@ class Entry:
     confidence: float
 
 
-def suggestions(entries: dict[str, Entry], table: Table) -> str:
+def suggestions(records: dict[str, Record], table: Table, script: Script) -> str:
     """The characters that, written next, would mend the most: themselves, and all that share their parts."""
-    made = np.array([char in entries and entries[char].origin != "written" for char in table.text])
-    confidence = np.array([entries[char].confidence if char in entries else 1 for char in table.text])
+    made = np.array([char in records and records[char].origin != "written" for char in table.text])
+    confidence = np.array([records[char].confidence if char in records else 1 for char in table.text])
     need = (
         np.maximum(GOOD - confidence, 0.01) ** 2
-        * (np.array([frequency(c) for c in table.text]) + 1e-7) ** COMMON
+        * (np.array([table.source.frequency(c, script) for c in table.text]) + 1e-7) ** COMMON
         * made
     )
     unwritten = [part for part in table.parts.values() if made[part.characters].all()]
@@ -56,18 +56,20 @@ def suggestions(entries: dict[str, Entry], table: Table) -> str:
     return chosen
 
 
-def report_of(entries: Sequence[Entry], table: Table) -> dict[str, Any]:
-    main = {entry.char: entry for entry in entries if entry.form == 0}
-    origins = Counter(entry.origin for entry in main.values())
+def report_of(records: Sequence[Record], left_out: str, table: Table, script: Script) -> dict[str, Any]:
+    main = {record.char: record for record in records if record.form == 0}
+    origins = Counter(record.origin for record in main.values())
     doubtful = sorted(
-        (c for c, entry in main.items() if entry.confidence < DOUBTFUL), key=frequency, reverse=True
+        (c for c, record in main.items() if record.confidence < DOUBTFUL),
+        key=lambda char: -table.source.frequency(char, script),
     )
     return {
         "counts": {origin: origins[origin] for origin in ("written", "assembled", "drawn")},
         "doubtful": "".join(doubtful),
-        "suggested": suggestions(main, table),
+        "suggested": suggestions(main, table, script),
+        "left_out": "".join(char for char in left_out if char not in main),
         "characters": {
-            char: {"origin": entry.origin, "from": entry.donors, "confidence": round(entry.confidence, 2)}
-            for char, entry in main.items()
+            char: {"origin": record.origin, "from": record.donors, "confidence": round(record.confidence, 2)}
+            for char, record in main.items()
         },
     }

@@ -1,27 +1,30 @@
-"""Glyphs of what the user wrote, and the hand's usual pen."""
+"""Glyphs of what the user wrote."""
 
-import numpy as np
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
-from foundry.core.glyph import Glyph, Pen
+from foundry.core.glyph import Glyph
 from foundry.core.sample import Sample
-from foundry.hanzi.assemble import Made
-from foundry.hanzi.stock import Stock
+from foundry.hanzi.way import Made, Way
+from foundry.hanzi.width import WidthModel
 from foundry.strokes.ownership import Donor
 
 SAME_PEN = 1.05  # a line this much wider or finer than usual is pressure, not another pen
 
 
-def as_written(sample: Sample, form: int, donor: Donor | None, stock: Stock) -> Made:
-    """The sample as it is, unless its pen would stand out on the page: then its line alone changes."""
-    ink = sample.ink >= 128
-    if donor:
-        change = 1 / stock.pen.boldness(donor)
-        if not 1 / SAME_PEN <= change <= SAME_PEN:
-            ink = donor.ink(
-                tuple(range(len(donor.skeleton))), change / min(max(change, 1 / SAME_PEN), SAME_PEN)
-            )
-    return Made(Glyph.of(sample.char, ink, form), "written", sample.char, 1.0)
+class AsWritten(Way):
+    """Each sample as it is, unless its pen would stand out on the page: then its line alone changes."""
 
+    def __init__(self, samples: Sequence[Sample], donors: Mapping[Sample, Donor], widths: WidthModel) -> None:
+        self.donors, self.widths = donors, widths
+        self.samples: dict[str, list[Sample]] = defaultdict(list)
+        for sample in samples:
+            self.samples[sample.char].append(sample)
 
-def pen_of(stock: Stock) -> Pen:
-    return Pen(2 * float(np.median([donor.radius for donor in stock.donors])), -float(stock.axes.rows[1, 0]))
+    def makings(self, char: str) -> Iterator[Made]:
+        for form, sample in enumerate(self.samples.get(char, ())):
+            ink, donor = sample.ink >= 128, self.donors.get(sample)
+            if donor and not 1 / SAME_PEN <= (change := 1 / self.widths.boldness(donor)) <= SAME_PEN:
+                strokes = tuple(range(len(donor.skeleton)))
+                ink = donor.ink(strokes, change / min(max(change, 1 / SAME_PEN), SAME_PEN))
+            yield Made(Glyph.of(char, ink, form), "written", char, 1.0)

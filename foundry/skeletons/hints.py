@@ -4,10 +4,10 @@ import numpy as np
 import torch
 
 from foundry.core.polylines import Floats
-from foundry.skeletons.guess import Written, square_distances
+from foundry.skeletons.baseline import Written, square_distances
 from foundry.skeletons.table import Table
 from foundry.strokes.batches import characters_of
-from models.scene import HINTS, Scene
+from models.batch import HINTS, StrokeBatch
 
 LEVELS = HINTS // 2  # of parts: a character or its halves, their parts, and all that is smaller
 SAME_PLACE = 0.045  # parts whose centres and spreads differ by this much still share their placing
@@ -54,28 +54,28 @@ def gather_hints(written: Written, residuals: Floats, wanted: Table) -> tuple[Fl
     return (sums / (totals + np.float32(0.15))).reshape(len(sums), HINTS, -1, 2), totals.reshape(-1, HINTS)
 
 
-def scene_of(table: Table, start: Floats, hints: Floats, trust: Floats, truth: Written | None) -> Scene:
-    """Without a `truth` to learn from, the scene's targets weigh nothing."""
+def batch_of(table: Table, start: Floats, hints: Floats, trust: Floats, truth: Written | None) -> StrokeBatch:
+    """Without a `truth` to learn from, the batch's targets weigh nothing."""
     target, weight = (truth.strokes, truth.weights) if truth else (start, np.zeros(len(start), np.float32))
-    return Scene(
-        characters_of(table.text),
+    return StrokeBatch(
+        characters_of(table.text, table.source),
         *(torch.from_numpy(x).float() for x in (start, hints, trust, target, weight)),
     )
 
 
-def hinted_scene(
+def hinted_batch(
     written: Written, own_start: Floats, wanted: Table, start: Floats, truth: Written | None = None
-) -> Scene:
-    """`own_start` and `start` are the first guesses at the written and at the wanted strokes."""
+) -> StrokeBatch:
+    """`own_start` and `start` are the baseline at the written and at the wanted strokes."""
     residuals = written.strokes - own_start
     hints, totals = gather_hints(written, residuals, wanted)
     variation = np.average(np.abs(residuals).mean((1, 2)), weights=written.weights + 1e-6)
     trust = np.column_stack([np.log1p(2 * totals) / 2, np.full(len(totals), np.log(variation / 0.02 + 1e-3))])
-    return scene_of(wanted, start, hints, trust, truth)
+    return batch_of(wanted, start, hints, trust, truth)
 
 
-def bare_scene(table: Table, truth: Written | None = None) -> Scene:
+def bare_batch(table: Table, truth: Written | None = None) -> StrokeBatch:
     """As the paper has it: the networks start from the reference strokes, with no hints."""
     count = len(table.reference)
     hints = np.zeros((count, 0, *table.reference.shape[1:]), np.float32)
-    return scene_of(table, table.reference, hints, np.zeros((count, 0), np.float32), truth)
+    return batch_of(table, table.reference, hints, np.zeros((count, 0), np.float32), truth)

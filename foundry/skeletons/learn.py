@@ -11,21 +11,22 @@ import torch
 from foundry.core.glyph import EXTENT
 from foundry.core.parallel import in_batches
 from foundry.core.polylines import Floats
-from foundry.skeletons.guess import Written, first_guesses
-from foundry.skeletons.hints import bare_scene, hinted_scene
+from foundry.reference import Reference
+from foundry.skeletons.baseline import Written, regression_baseline
+from foundry.skeletons.hints import bare_batch, hinted_batch
 from foundry.skeletons.priors import priors_of
 from foundry.skeletons.table import Table
 from models import paper
+from models.batch import StrokeBatch
 from models.bboxnet import BBoxNet, train_bboxnet
 from models.mpnet import MPNet, train_mpnet
-from models.optimise import Lesson
-from models.scene import Scene
+from models.optimise import TrainingConfig
 from models.storage import pretrained
 from models.tps import in_box
 
 # Fine-tuning is short and gentle: more of it learns the samples by heart, and predicts the rest worse.
-MPNET_LESSON = Lesson(steps=120, batch=256, rate=3e-4)
-BBOXNET_LESSON = Lesson(steps=100, batch=32, rate=3e-4)
+MPNET_CONFIG = TrainingConfig(steps=120, batch=256, rate=3e-4)
+BBOXNET_CONFIG = TrainingConfig(steps=100, batch=32, rate=3e-4)
 PREDICTED = 1700  # characters in one task: fewer share out better, and need more padding
 
 
@@ -47,74 +48,79 @@ class Skeletons:
 
 
 @dataclass(frozen=True)
-class Style:
-    """The two networks, the lessons that teach them a hand, and whether they take hints."""
+class Networks:
+    """The two networks, the configs that teach them a hand, and whether they take hints."""
 
     mpnet: MPNet
     bboxnet: BBoxNet
-    mpnet_lesson: Lesson = MPNET_LESSON
-    bboxnet_lesson: Lesson = BBOXNET_LESSON
+    mpnet_config: TrainingConfig = MPNET_CONFIG
+    bboxnet_config: TrainingConfig = BBOXNET_CONFIG
     hinted: bool = True
 
 
-def default_style() -> Style:
-    return Style(pretrained(MPNet()), pretrained(BBoxNet()))
+def default_networks() -> Networks:
+    return Networks(pretrained(MPNet()), pretrained(BBoxNet()))
 
 
-def paper_style(characters: int, checkpoints: tuple[Path | None, Path | None] = (None, None)) -> Style:
+def paper_networks(characters: int, checkpoints: tuple[Path | None, Path | None] = (None, None)) -> Networks:
     first, second = checkpoints
-    return Style(
+    return Networks(
         MPNet(paper.StatePictures(), paper.STEPS),
         BBoxNet(paper.StrokePictures()),
-        replace(paper.MPNET_LESSON, checkpoint=first),
-        replace(paper.bboxnet_lesson(characters), checkpoint=second),
+        replace(paper.MPNET_CONFIG, checkpoint=first),
+        replace(paper.bboxnet_config(characters), checkpoint=second),
         hinted=False,
     )
 
 
-def written_of(fits: Sequence[Recovered]) -> Written:
-    table = Table([fit.char for fit in fits])
+def written_of(fits: Sequence[Recovered], reference: Reference) -> Written:
+    table = Table([fit.char for fit in fits], reference)
     strokes = table.centred(np.concatenate([fit.skeleton for fit in fits]) / np.float32(EXTENT))
     return Written(table, strokes, np.concatenate([fit.confidence for fit in fits]) + np.float32(1e-3))
 
 
-def scenes(written: Written, wanted: Table, hinted: bool) -> tuple[Scene, Scene]:
-    """The scene to learn from, and the scene to predict."""
+def batches_of(written: Written, wanted: Table, hinted: bool) -> tuple[StrokeBatch, StrokeBatch]:
+    """The batch to learn from, and the batch to predict."""
     if not hinted:
-        return bare_scene(written.table, written), bare_scene(wanted)
-    own, others = first_guesses(written, wanted, (priors_of(written.table), priors_of(wanted)))
-    return hinted_scene(written, own, written.table, own, written), hinted_scene(written, own, wanted, others)
+        return bare_batch(written.table, written), bare_batch(wanted)
+    own, others = regression_baseline(written, wanted, (priors_of(written.table), priors_of(wanted)))
+    return hinted_batch(written, own, written.table, own, written), hinted_batch(written, own, wanted, others)
 
 
-def learn(style: Style, scene: Scene, advance: Callable[[float], None] = lambda done: None) -> None:
-    """Trains both networks in place, on the scene's device."""
-    mpnet, bboxnet = style.mpnet.to(scene.start.device), style.bboxnet.to(scene.start.device)
-    train_mpnet(mpnet, scene, replace(style.mpnet_lesson, advance=lambda done: advance(done / 2)))
-    lesson = replace(style.bboxnet_lesson, advance=lambda done: advance((1 + done) / 2))
-    train_bboxnet(bboxnet, scene, mpnet.shapes(scene), lesson)
+def learn(
+    networks: Networks, batch: StrokeBatch, advance: Callable[[float], None] = lambda done: None
+) -> None:
+    """Trains both networks in place, on the batch's device."""
+    mpnet, bboxnet = networks.mpnet.to(batch.start.device), networks.bboxnet.to(batch.start.device)
+    train_mpnet(mpnet, batch, replace(networks.mpnet_config, advance=lambda done: advance(done / 2)))
+    config = replace(networks.bboxnet_config, advance=lambda done: advance((1 + done) / 2))
+    train_bboxnet(bboxnet, batch, mpnet.shapes(batch), config)
 
 
-def predict(style: Style, scene: Scene) -> Floats:
+def predict(networks: Networks, batch: StrokeBatch) -> Floats:
     def of(characters: Sequence[int]) -> list[Floats]:
-        part = scene.part(characters[0], characters[-1] + 1)
-        shapes = style.mpnet.shapes(part)
-        return [in_box(shapes, style.bboxnet.boxes(part, shapes)).cpu().numpy()]
+        part = batch.part(characters[0], characters[-1] + 1)
+        shapes = networks.mpnet.shapes(part)
+        return [in_box(shapes, networks.bboxnet.boxes(part, shapes)).cpu().numpy()]
 
-    return np.concatenate(in_batches(of, range(len(scene.characters)), size=PREDICTED))
+    return np.concatenate(in_batches(of, range(len(batch.characters)), size=PREDICTED))
 
 
-def guess_skeletons(fits: Sequence[Recovered], text: str) -> Skeletons:
-    """The first guess alone: nearly as good as `predict_skeletons`, and at once."""
-    written, wanted = written_of(fits), Table(text)
-    guess = first_guesses(written, wanted, (priors_of(written.table), priors_of(wanted)))[1]
+def baseline_skeletons(fits: Sequence[Recovered], wanted: Table) -> Skeletons:
+    """The baseline alone: nearly as good as `predict_skeletons`, and at once."""
+    written = written_of(fits, wanted.source)
+    guess = regression_baseline(written, wanted, (priors_of(written.table), priors_of(wanted)))[1]
     return Skeletons(wanted, wanted.centred(guess) * np.float32(EXTENT))
 
 
 def predict_skeletons(
-    fits: Sequence[Recovered], text: str, style: Style, device: torch.device, advance: Callable[[float], None]
+    fits: Sequence[Recovered],
+    wanted: Table,
+    networks: Networks,
+    device: torch.device,
+    advance: Callable[[float], None],
 ) -> Skeletons:
-    """Skeletons of every character of `text`, in the hand that wrote `fits`."""
-    wanted = Table(text)
-    known, unknown = scenes(written_of(fits), wanted, style.hinted)
-    learn(style, known.to(device), lambda done: advance(0.3 + 0.45 * done))
-    return Skeletons(wanted, wanted.centred(predict(style, unknown.to(device))) * np.float32(EXTENT))
+    """Skeletons of every wanted character, in the hand that wrote `fits`."""
+    known, unknown = batches_of(written_of(fits, wanted.source), wanted, networks.hinted)
+    learn(networks, known.to(device), lambda done: advance(0.3 + 0.45 * done))
+    return Skeletons(wanted, wanted.centred(predict(networks, unknown.to(device))) * np.float32(EXTENT))

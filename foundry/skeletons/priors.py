@@ -1,6 +1,6 @@
 """How a few open-licence fonts depart from the reference in each stroke.
 
-Fonts agree on much that the reference typeface does not show, so a mix of them is a better first guess.
+Fonts agree on much that the reference typeface does not show, so a mix of them is a better baseline.
 """
 
 from functools import cache
@@ -10,9 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.fft import dct
 
-from foundry.core.polylines import Floats
-from foundry.reference.charsets import full
-from foundry.reference.strokes import POINTS, stroke_count
+from foundry.core.polylines import Floats, lengths
+from foundry.reference import POINTS
 from foundry.skeletons.table import Table
 from models.storage import WEIGHTS
 
@@ -31,22 +30,40 @@ WAVES = dct(np.eye(POINTS, dtype=np.float32), norm="ortho", axis=0)[:5]  # smoot
 UNIT = 0.012  # of a stored coefficient
 
 
-def save_priors(departures: Floats, folder: Path) -> None:
-    """departures: (T, len(PRIORS), POINTS, 2), for every character of `full()` in order."""
+def save_priors(table: Table, departures: Floats, folder: Path) -> None:
+    """departures: (T, len(PRIORS), POINTS, 2), for the strokes of the table."""
     coefficients = (WAVES @ departures / UNIT).round().clip(-127, 127).astype(np.int8)
-    np.savez_compressed(folder / FILE, coefficients=coefficients.transpose(1, 2, 3, 0).copy())
+    np.savez_compressed(
+        folder / FILE,
+        coefficients=coefficients.transpose(1, 2, 3, 0).copy(),
+        codes=table.codes,
+        counts=table.counts,
+    )
 
 
 @cache
 def stored(folder: Path) -> tuple[NDArray[np.int8], dict[str, int]]:
-    starts = np.cumsum([0, *map(stroke_count, full())]).tolist()
+    """The coefficients, and the row at which each character's begin."""
     with np.load(folder / FILE) as file:
-        return file["coefficients"].transpose(3, 0, 1, 2), dict(zip(full(), starts, strict=False))
+        starts = zip(
+            map(chr, file["codes"]), (file["counts"].cumsum() - file["counts"]).tolist(), strict=True
+        )
+        return file["coefficients"].transpose(3, 0, 1, 2), dict(starts)
 
 
 def priors_of(table: Table, folder: Path = WEIGHTS) -> Floats:
-    """(T, len(PRIORS), POINTS, 2), zero where a font lacks the character."""
-    coefficients, start = stored(folder)
-    shifts = np.array([start[char] for char in table.text]) - table.starts[:-1]
-    picked = coefficients[np.arange(len(table.character)) + shifts[table.character]] * np.float32(UNIT)
+    """(T, len(PRIORS), POINTS, 2), zero where a font lacks the character.
+
+    A composed character's strokes have the shapes of those that they were taken from, at their new size.
+    """
+    source, (coefficients, start) = table.source, stored(folder)
+    origins = [origin for char in table.text for origin in source.origins(char)]
+    picked = coefficients[[start[char] + stroke for char, stroke in origins]] * np.float32(UNIT)
+    moved = np.flatnonzero(np.array([ord(char) for char, _ in origins]) != table.codes[table.character])
+    if len(moved):
+        lenders = Table(sorted({origins[row][0] for row in moved}), source)
+        rows = [lenders.starts[lenders.index[origins[row][0]]] + origins[row][1] for row in moved]
+        sizes = lengths(table.reference[moved]) / lengths(lenders.reference[rows])
+        picked[moved] *= np.minimum(sizes, 1)[:, None, None, None]
+        picked[moved, :, 0] = 0
     return np.tensordot(picked, WAVES, (2, 0)).swapaxes(2, 3)

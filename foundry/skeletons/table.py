@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
+from foundry.core.options import Script
 from foundry.core.polylines import Floats, lengths
-from foundry.reference.charsets import frequency
-from foundry.reference.parts import parts
-from foundry.reference.strokes import skeleton
+from foundry.reference import Reference
 
 REFERENCE_EXTENT = 0.82  # a typical reference character's longer side, in its em
 
@@ -28,11 +28,15 @@ class Occurrences:
 
 
 class Table:
-    """`text` may repeat a character. Character c has the rows from `starts[c]` up to `starts[c + 1]`."""
+    """`text` may repeat a character. Character c has the rows from `starts[c]` up to `starts[c + 1]`.
 
-    def __init__(self, text: Sequence[str]) -> None:
-        self.text = "".join(text)
-        skeletons = [skeleton(char) for char in self.text]
+    `reference`, (T, POINTS, 2), has their strokes in the `source`, scaled so that a character is 1 long.
+    """
+
+    def __init__(self, text: Sequence[str], source: Reference) -> None:
+        self.text, self.source = "".join(text), source
+        self.index = {char: character for character, char in enumerate(self.text)}
+        skeletons = [source.skeleton(char) for char in self.text]
         self.counts = np.array([len(strokes) for strokes in skeletons])
         self.starts = np.concatenate([[0], self.counts.cumsum()])
         self.character = np.repeat(np.arange(len(self.text)), self.counts)
@@ -54,13 +58,14 @@ class Table:
     @cached_property
     def rarity(self) -> Floats:
         """For each character, about -1 (commonest) to 1 (rarest). People dash off those they know."""
-        return (-np.log10([frequency(char) + 1e-7 for char in self.text]) / 2 - 2.5).astype(np.float32)
+        shares = [[self.source.frequency(char, script) for char in self.text] for script in get_args(Script)]
+        return (-np.log10(np.max(shares, 0) + 1e-7) / 2 - 2.5).astype(np.float32)
 
     @cached_property
     def parts(self) -> dict[str, Occurrences]:
         found = defaultdict(list)
         for character, char in enumerate(self.text):
-            level, depth = [parts(char)], 0
+            level, depth = [self.source.parts(char)], 0
             while level:
                 for part in level:
                     found[part.name].append((character, depth, *part.strokes))

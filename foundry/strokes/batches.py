@@ -1,23 +1,20 @@
 """Reference characters and pictures of ink, in the form that the networks take."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import cv2
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from foundry.reference.parts import parts
-from foundry.reference.strokes import skeleton
+from foundry.reference import Part, Reference
 from models.finder import PICTURE
 from models.strokes import DEPTHS, POINTS, Characters, frame
 
 
-@cache
-def stroke_groups(char: str) -> NDArray[np.int64]:
+def stroke_groups(character: Part) -> NDArray[np.int64]:
     """(strokes, DEPTHS): see `Characters.groups`. A part with no parts of its own repeats further down."""
-    level = [parts(char)]
+    level = [character]
     groups = np.zeros((len(level[0].strokes), DEPTHS), np.int64)
     for depth in range(DEPTHS):
         level = [child for part in level for child in part.children]
@@ -34,11 +31,11 @@ def padded(strokes: Sequence[NDArray[np.generic]]) -> torch.Tensor:
     return torch.from_numpy(table)
 
 
-def characters_of(text: Sequence[str]) -> Characters:
-    skeletons = [skeleton(char) for char in text]
+def characters_of(text: Sequence[str], reference: Reference) -> Characters:
+    skeletons = [reference.skeleton(char) for char in text]
     points = padded(skeletons).view(len(text), -1, POINTS, 2)
     present = torch.arange(points.shape[1]) < torch.tensor([len(s) for s in skeletons])[:, None]
-    return Characters(points, present, padded([stroke_groups(char) for char in text]))
+    return Characters(points, present, padded([stroke_groups(reference.parts(char)) for char in text]))
 
 
 def frame_of(ink: NDArray[np.uint8]) -> NDArray[np.float32]:

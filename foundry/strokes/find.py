@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from foundry.core.parallel import in_batches
 from foundry.core.sample import Sample
-from foundry.reference.strokes import stroke_count
+from foundry.reference import Reference, bundled
 from foundry.strokes.batches import characters_of, frame_of, in_frame
 from models.finder import Finder
 from models.strokes import evened
@@ -21,13 +21,15 @@ SURELY_RIGHT = 0.5  # the chance of being the right character from which a sampl
 @dataclass(frozen=True, eq=False)
 class Fit:
     """skeleton: (strokes, POINTS, 2), in the sample's pixels, y down. error: (strokes,), how many pixels
-    each may be off. verdict: the chances of `models.finder.VERDICTS`.
+    each may be off. verdict: the chances of `models.finder.VERDICTS`. parts: (strokes, DEPTHS), as
+    `Characters.groups`.
     """
 
     char: str
     skeleton: NDArray[np.float32]
     error: NDArray[np.float32]
     verdict: NDArray[np.float32]
+    parts: NDArray[np.int64]
 
     @property
     def confidence(self) -> NDArray[np.float32]:
@@ -36,8 +38,11 @@ class Fit:
 
 
 @torch.inference_mode()
-def find_batch(samples: Sequence[Sample], finder: Finder) -> list[Fit]:
-    device, wanted = next(finder.parameters()).device, characters_of([sample.char for sample in samples])
+def find_batch(samples: Sequence[Sample], finder: Finder, reference: Reference) -> list[Fit]:
+    device, wanted = (
+        next(finder.parameters()).device,
+        characters_of([sample.char for sample in samples], reference),
+    )
     frames = [frame_of(sample.ink) for sample in samples]
     pictures = np.stack([in_frame(sample.ink, box) for sample, box in zip(samples, frames, strict=True)])
     found = finder(torch.from_numpy(pictures).to(device) / 255, wanted.to(device))
@@ -45,21 +50,33 @@ def find_batch(samples: Sequence[Sample], finder: Finder) -> list[Fit]:
         x.cpu().numpy() for x in (evened(found.rounds[-1]), found.log_error.exp(), found.verdict.softmax(1))
     )
     return [
-        Fit(sample.char, points[:count] * size + corner - 0.5, errors[:count] * size.mean(), verdict)
-        for sample, count, (corner, size), points, errors, verdict in zip(
-            samples, wanted.present.sum(1).tolist(), frames, *answers, strict=True
+        Fit(
+            sample.char,
+            points[:count] * size + corner - 0.5,
+            errors[:count] * size.mean(),
+            verdict,
+            parts[:count],
+        )
+        for sample, count, (corner, size), points, errors, verdict, parts in zip(
+            samples, wanted.present.sum(1).tolist(), frames, *answers, wanted.groups.numpy(), strict=True
         )
     ]
 
 
 def find_strokes(
-    samples: Sequence[Sample], finder: Finder, advance: Callable[[float], None] | None = None
+    samples: Sequence[Sample],
+    finder: Finder,
+    reference: Reference | None = None,
+    advance: Callable[[float], None] | None = None,
 ) -> list[Fit]:
     """Every sample must have ink, and be of a character with reference strokes."""
-    by_length = sorted(
-        samples, key=lambda sample: stroke_count(sample.char)
-    )  # batches then need little padding
+    reference = reference or bundled()
+    by_length = sorted(samples, key=lambda sample: reference.stroke_count(sample.char))  # for less padding
     fits = dict(
-        zip(by_length, in_batches(lambda batch: find_batch(batch, finder), by_length, advance), strict=True)
+        zip(
+            by_length,
+            in_batches(lambda batch: find_batch(batch, finder, reference), by_length, advance),
+            strict=True,
+        )
     )
     return [fits[sample] for sample in samples]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from foundry.core.characters import is_hanzi
 from foundry.core.glyph import EXTENT
 from foundry.core.sample import BOX, SIDE, Sample
-from foundry.reference.strokes import has_strokes, stroke_count
+from foundry.reference import Reference, bundled
 
 LARGEST = SIDE - 20  # a character longer than this is shrunk, to leave room for a bolder pen
 USUAL_FILL = 0.76  # of the box, assumed for a source that has signs but no hanzi to measure
@@ -37,10 +37,12 @@ def settled(
     )
 
 
-def source_scale(samples: Sequence[Sample]) -> float:
+def source_scale(samples: Sequence[Sample], reference: Reference) -> float:
     """What makes a typical hanzi of these samples EXTENT pixels long."""
-    hanzi = [sample for sample in samples if has_strokes(sample.char)]
-    usual = [sample for sample in hanzi if stroke_count(sample.char) >= 6] or hanzi  # simple ones run small
+    hanzi = [sample for sample in samples if reference.has_strokes(sample.char)]
+    usual = [
+        sample for sample in hanzi if reference.stroke_count(sample.char) >= 6
+    ] or hanzi  # simple ones run small
     extent = np.median([np.ptp(box_of(s.ink), axis=0).max() for s in usual]) if usual else USUAL_FILL * BOX
     return float(SCALE_STEP ** round(np.log(EXTENT / extent) / np.log(SCALE_STEP)))
 
@@ -59,11 +61,12 @@ def placed(sample: Sample, scale: float) -> Sample:
     )
 
 
-def level(samples: Sequence[Sample]) -> list[Sample]:
+def level(samples: Sequence[Sample], reference: Reference | None = None) -> list[Sample]:
     """The samples that have ink, in order. Each keeps its size among those from the same kind of source."""
     inked = [sample for sample in samples if sample.ink.max() >= 128]
     scales = {
-        source: source_scale([s for s in inked if s.source == source]) for source in {s.source for s in inked}
+        source: source_scale([s for s in inked if s.source == source], reference or bundled())
+        for source in {s.source for s in inked}
     }
     levelled = (placed(sample, scales[sample.source]) for sample in inked)
     return [sample for sample in levelled if sample.ink.max() >= 128]

@@ -6,12 +6,10 @@ from skimage.morphology import skeletonize
 
 from foundry.core.kernels import compiled
 from foundry.core.polylines import Floats, at_places, lengths, nearest
-from foundry.strokes.batches import stroke_groups
 
 # How far points move together, in pixels, and over what distance: all, a part, a smaller part, a stroke.
 FREEDOM = ((8, 60), (6, 45), (4, 45), (5, 28))
-FROM_AFAR = tuple(np.geomspace(12, 2, 16))  # the matching radius of each round, in pixels
-FROM_NEAR = (4.5, 3.0, 2.0)
+RADII = (4.5, 3.0, 2.0)  # the matching radius of each round, in pixels
 INK_POINTS = 280  # of the centre line, about
 GOLDEN = (5**0.5 - 1) / 2
 
@@ -43,8 +41,11 @@ def pulls(plan: Floats, mass: Floats, ink: Floats) -> tuple[Floats, Floats]:
     return plan @ (ink * taken.reshape(-1, 1)) / got.reshape(-1, 1), given * got / mass
 
 
-def matched(char: str, start: Floats, axis: Floats, heading: Floats, radii: tuple[float, ...]) -> Floats:
-    """`start`, (S, POINTS, 2), moved onto the (A, 2) axis by Gaussian-process regression on `pulls`."""
+def matched(start: Floats, parts: NDArray[np.int64], axis: Floats, heading: Floats) -> Floats:
+    """`start`, (S, POINTS, 2), moved onto the (A, 2) axis by Gaussian-process regression on `pulls`.
+
+    `parts`, (S, DEPTHS), say which strokes move together.
+    """
     # Not every k-th point: they are sorted by y, so that would skip the whole of one of k upright strokes.
     kept = np.arange(len(axis)) * GOLDEN % 1 < INK_POINTS / len(axis)
     ink, heading = axis[kept], heading[kept]
@@ -52,13 +53,13 @@ def matched(char: str, start: Floats, axis: Floats, heading: Floats, radii: tupl
     origin, mass = start.reshape(-1, 2), np.repeat(lengths(start) + 6, each)
     mass *= len(ink) / mass.sum()
     squares = np.square(origin[:, :1] - origin[:, 0]) + np.square(origin[:, 1:] - origin[:, 1])
-    groups = np.column_stack([np.zeros(count), stroke_groups(char)[:, :2], np.arange(count)]).repeat(each, 0)
+    groups = np.column_stack([np.zeros(count), parts[:, :2], np.arange(count)]).repeat(each, 0)
     kernel = sum(
         (group[:, None] == group) * np.exp(squares * np.float32(-0.5 / reach**2)) * np.float32(size**2)
         for group, (size, reach) in zip(groups.T, FREEDOM, strict=True)
     )
     skeleton = start
-    for radius in radii:
+    for radius in RADII:
         goals, shares = pulls(affinities(skeleton, ink, heading, radius), mass, ink)
         noise = np.diag(np.float32(2 * radius**2) / np.clip(shares, 1e-4, 1.5))
         skeleton = (origin + kernel @ np.linalg.solve(kernel + noise, goals - origin)).reshape(start.shape)
@@ -73,14 +74,6 @@ def evenly(skeleton: Floats) -> Floats:
         [np.interp(index * stroke[-1] / index[-1], stroke, index) for stroke in run], np.float32
     )
     return at_places(skeleton, np.arange(len(skeleton))[:, None], places)[0]
-
-
-def overlaid(reference: Floats, axis: Floats) -> Floats:
-    """The reference skeleton with the ink's mean and spread: a start that needs no network."""
-    points, weights = reference.reshape(-1, 2), np.repeat(lengths(reference) + 0.03, reference.shape[1])
-    centred = points - np.average(points, 0, weights)
-    spread = np.sqrt(np.average(centred**2, 0, weights)) + 0.01
-    return (centred / spread * (axis.std(0) + 2) + axis.mean(0)).reshape(reference.shape).astype(np.float32)
 
 
 def misfit(skeleton: Floats, axis: Floats) -> float:

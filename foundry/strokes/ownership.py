@@ -11,7 +11,7 @@ from foundry.core.polylines import Floats, at_places, directions, lengths, nearb
 from foundry.core.sample import SIDE, Sample
 from foundry.strokes.discs import Discs, discs_of, ink_of
 from foundry.strokes.find import Fit
-from foundry.strokes.match import FROM_NEAR, evenly, matched
+from foundry.strokes.match import evenly, matched
 
 CROSSWISE = 5.0  # pixels of distance that running across a stroke's direction counts for
 LOOSE = 4.0  # ink this many pixels, plus half a pen radius, from every stroke is a join or a stray
@@ -173,7 +173,7 @@ def take_apart(sample: Sample, fit: Fit) -> Donor:
     ink = discs_of(sample.ink)
     axis, heading, count = ink.axis, directions(ink.axis), len(fit.skeleton)
     radius = float(np.mean(np.quantile(ink.radii, [0.3, 0.4, 0.5, 0.6, 0.7])))
-    skeleton = matched(sample.char, fit.skeleton, axis, heading, FROM_NEAR)
+    skeleton = matched(fit.skeleton, fit.parts, axis, heading)
     owner, gaps, places = owners(axis, heading, skeleton)
     skeleton = evenly(reached(snapped(skeleton, axis, owner, gaps, places), axis, owner))
     owner, gaps, places = owners(axis, heading, skeleton)

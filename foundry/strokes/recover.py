@@ -1,14 +1,16 @@
 """The stage that takes every sample apart."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import fields
+from functools import partial
 
 import numpy as np
-import torch
 
-from foundry.core.cache import Arrays, Cache
+from foundry.core.cache import Arrays
+from foundry.core.context import Context
 from foundry.core.parallel import in_batches
 from foundry.core.sample import Sample
+from foundry.reference import Reference
 from foundry.strokes.find import find_strokes
 from foundry.strokes.ownership import Donor, take_apart
 from models.finder import Finder
@@ -39,20 +41,22 @@ def unpacked(arrays: Arrays) -> dict[str, Donor]:
     }
 
 
-def recover_strokes(
-    samples: Sequence[Sample], device: torch.device, cache: Cache, advance: Callable[[float], None]
-) -> list[Donor]:
+def recover_strokes(samples: Sequence[Sample], reference: Reference, context: Context) -> list[Donor]:
     """A donor for each levelled sample. Only those that the cache lacks cost time."""
-    saved, digests = cache.load("strokes", ()), [sample.digest for sample in samples]
+    advance = partial(context.progress.advance, "strokes")
+    saved, digests = context.cache.load("strokes", ()), [sample.digest for sample in samples]
     known = unpacked(saved) if saved else {}
     if fresh := {key: sample for key, sample in zip(digests, samples, strict=True) if key not in known}:
         fits = find_strokes(
-            list(fresh.values()), pretrained(Finder()).to(device), lambda done: advance(done / 2)
+            list(fresh.values()),
+            pretrained(Finder()).to(context.device),
+            reference,
+            lambda done: advance(done / 2),
         )
         pairs = list(zip(fresh.values(), fits, strict=True))
         donors = in_batches(
             lambda batch: [take_apart(*pair) for pair in batch], pairs, lambda done: advance((1 + done) / 2)
         )
         known |= dict(zip(fresh, donors, strict=True))
-        cache.save("strokes", (), digests, packed({key: known[key] for key in digests}))
+        context.cache.save("strokes", (), digests, packed({key: known[key] for key in digests}))
     return [known[key] for key in digests]

@@ -10,6 +10,9 @@ from foundry.training.sources import from_debian, from_npm, members
 # The subset "chinese-simplified" lacks a thousand characters of GB2312, which the numbered slices have.
 FONTSOURCE = {
     "hachi-maru-pop": ("5.3.0", "japanese-400"),
+    "iansui": ("5.3.0", "chinese-traditional-400"),
+    "klee-one": ("5.3.0", "japanese-400"),
+    "liu-jian-mao-cao": ("5.3.0", "*[0-9]-400"),
     "lxgw-marker-gothic": ("5.3.0", "chinese-traditional-400"),
     "lxgw-wenkai": ("5.3.0", "latin-500"),  # its one file holds every character
     "noto-sans-sc": ("5.3.1", "*[0-9]-400"),

@@ -12,7 +12,7 @@ from foundry.core.errors import InputError
 from foundry.signs.lines import evenly, frame, pairs
 from foundry.training.pen_pairs import guided_examples
 from foundry.training.trajectories import Trajectory
-from models.optimise import Lesson
+from models.optimise import TrainingConfig
 from models.pen import LENGTH, PAPER, WIDTH, Actor, Pen
 from models.pen_guided import GuidedActor
 from models.pen_training import Imitation, train_imitation, train_prediction
@@ -35,22 +35,22 @@ def paths_of(trajectories: Sequence[Trajectory]) -> Tensor:
 
 
 def predicting(actor: Actor, real: Tensor, steps: int) -> Actor:
-    train_prediction(actor.to(real.device), real, Lesson(steps, 64, 3e-3 * min(1, 32 / actor.width)))
+    train_prediction(actor.to(real.device), real, TrainingConfig(steps, 64, 3e-3 * min(1, 32 / actor.width)))
     return actor
 
 
 def published(real: Tensor, steps: int, width: int = WIDTH) -> Pen:
     """GAIL as the paper describes it. The paper gives no rates, discount or schedule."""
     pen = Pen(Actor(PAPER, width)).to(real.device)
-    lesson = Lesson(steps, 32, 2e-3 * min(1, 32 / width))
-    train_imitation(pen, real, Imitation(lesson, pace=0.3, exploration=0.002))
+    config = TrainingConfig(steps, 32, 2e-3 * min(1, 32 / width))
+    train_imitation(pen, real, Imitation(config, pace=0.3, exploration=0.002))
     return pen
 
 
 def steadied(actor: Actor, real: Tensor, steps: int, anchor: float, penalty: float, first: int = 1) -> Pen:
     """GAIL for an actor that can already predict, with every remedy that `Imitation` has."""
-    pen, lesson = Pen(actor, STRIDE_DISCOUNT).to(real.device), Lesson(steps, 32, 2e-3)
-    imitation = Imitation(lesson, first=first, stride=STRIDE, anchor=anchor, penalty=penalty, averaged=0.25)
+    pen, config = Pen(actor, STRIDE_DISCOUNT).to(real.device), TrainingConfig(steps, 32, 2e-3)
+    imitation = Imitation(config, first=first, stride=STRIDE, anchor=anchor, penalty=penalty, averaged=0.25)
     train_imitation(pen, real, imitation)
     return pen
 
@@ -80,6 +80,6 @@ def train_guided_pen(
         )
     actor = GuidedActor().to(device)
     log.info("pen: %d steps of prediction on %d guided strokes", PREDICTION * steps, len(real))
-    train_prediction(actor, real, Lesson(PREDICTION * steps, 128, 4e-3, orthogonal=True), first=0)
+    train_prediction(actor, real, TrainingConfig(PREDICTION * steps, 128, 4e-3, muon=True), first=0)
     log.info("pen: %d steps of imitation", steps)
     save(steadied(actor, real, steps, anchor=1, penalty=2e-4, first=0).actor, folder)

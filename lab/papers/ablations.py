@@ -3,7 +3,7 @@
 python -m lab.papers.ablations HAND... [--characters given.txt] [--seeds 3]
 
 A HAND is a font file or a folder of pictures, as for `handfont evaluate`. As in the paper, the networks
-start untrained and from the reference strokes: a first guess and hints would leave them little to do.
+start untrained and from the reference strokes: a baseline and hints would leave them little to do.
 """
 
 import argparse
@@ -18,52 +18,54 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from foundry.core.cache import Cache
+from foundry.core.context import start_build
 from foundry.core.device import one_thread_a_task
 from foundry.core.glyph import EXTENT
+from foundry.core.options import Options
+from foundry.core.progress import Silent
 from foundry.core.sample import SIDE, Sample
-from foundry.intake.characters import parse_characters, read_list
-from foundry.reference.charsets import GB2312, sheet_characters
-from foundry.skeletons.guess import Written
-from foundry.skeletons.hints import bare_scene
-from foundry.skeletons.learn import default_style, predict_skeletons, written_of
+from foundry.intake.characters import read_list
+from foundry.reference import GB2312, bundled
+from foundry.skeletons.baseline import Written
+from foundry.skeletons.hints import bare_batch
+from foundry.skeletons.learn import default_networks, predict_skeletons, written_of
 from foundry.skeletons.table import Table
 from foundry.strokes.level import level
 from foundry.strokes.recover import recover_strokes
 from foundry.training.evaluation.score import compare
 from foundry.training.evaluation.trial import whole_hand
+from models.batch import HINTS, StrokeBatch
 from models.bboxnet import BBoxNet, train_bboxnet
 from models.mpnet import MPNet, distance, train_mpnet
-from models.optimise import Lesson
+from models.optimise import TrainingConfig
 from models.paper import STEPS
-from models.scene import HINTS, Scene
 from models.strokes import masked_mean
 from models.tps import box_of, in_box, normalised
 
 HELD_OUT = 400
-MPNET_LESSON = Lesson(steps=600, batch=256, rate=1e-2)
-BBOXNET_LESSON = Lesson(steps=450, batch=32, rate=2e-3)
+MPNET_CONFIG = TrainingConfig(steps=600, batch=256, rate=1e-2)
+BBOXNET_CONFIG = TrainingConfig(steps=450, batch=32, rate=2e-3)
 PICTURED = ("Written", "The reference", f"Spline, {STEPS}", "Affine", "No BBoxNet: MPNet")
 CPU = torch.device("cpu")
 
 
-def unhinted(written: Written) -> Scene:
-    """The paper's scene, with zeros where the small networks expect hints."""
-    scene = bare_scene(written.table, written)
-    count, *stroke = scene.start.shape
-    return replace(scene, hints=torch.zeros(count, HINTS, *stroke), trust=torch.zeros(count, HINTS + 1))
+def unhinted(written: Written) -> StrokeBatch:
+    """The paper's batch, with zeros where the small networks expect hints."""
+    batch = bare_batch(written.table, written)
+    count, *stroke = batch.start.shape
+    return replace(batch, hints=torch.zeros(count, HINTS, *stroke), trust=torch.zeros(count, HINTS + 1))
 
 
-def variants(known: Scene, unknown: Scene, seed: int) -> Iterator[tuple[str, Tensor]]:
+def variants(known: StrokeBatch, unknown: StrokeBatch, seed: int) -> Iterator[tuple[str, Tensor]]:
     """Each variant's strokes for the unknown characters. All that use BBoxNet share one set of boxes."""
 
     def trained(steps: int, bends: bool = True) -> MPNet:
         torch.manual_seed(seed)
-        train_mpnet(network := MPNet(steps=steps, bends=bends), known, MPNET_LESSON)
+        train_mpnet(network := MPNet(steps=steps, bends=bends), known, MPNET_CONFIG)
         return network
 
     mpnet, bboxnet = trained(STEPS), BBoxNet()
-    train_bboxnet(bboxnet, known, mpnet.shapes(known), BBOXNET_LESSON)
+    train_bboxnet(bboxnet, known, mpnet.shapes(known), BBOXNET_CONFIG)
     shapes = mpnet.shapes(unknown)
     boxes = bboxnet.boxes(unknown, shapes)
 
@@ -111,15 +113,15 @@ def measure(path: Path, given: str, seeds: int, picture: Path | None) -> dict[st
     """Each variant's scores, for each seed."""
     hand = whole_hand(path)
     rest = np.random.default_rng(0).permutation(sorted(hand.keys() & set(GB2312) - set(given)))[:HELD_OUT]
-    samples = level([hand[char] for char in [*rest, *given] if char in hand])
-    donors = recover_strokes(samples, CPU, Cache(None), lambda done: None)
-    truth, teachers = written_of(donors[: len(rest)]), donors[len(rest) :]
+    samples = level([hand[char] for char in [*rest, *given] if char in hand], bundled())
+    donors = recover_strokes(samples, bundled(), start_build(Options(device="cpu"), Silent()))
+    truth, teachers = written_of(donors[: len(rest)], bundled()), donors[len(rest) :]
     pen = 2 * float(np.median([donor.radius for donor in teachers]))
     results, shown = defaultdict(list), {"Written": samples[: len(rest)]}
     for seed in range(seeds):
-        found = dict(variants(unhinted(written_of(teachers)), unhinted(truth), seed))
+        found = dict(variants(unhinted(written_of(teachers, bundled())), unhinted(truth), seed))
         if seed == 0:
-            default = predict_skeletons(teachers, truth.table.text, default_style(), CPU, lambda done: None)
+            default = predict_skeletons(teachers, truth.table, default_networks(), CPU, lambda done: None)
             found["The default"] = torch.from_numpy(default.strokes) / EXTENT
         for name, strokes in found.items():
             shown[name] = inked(strokes, truth.table, pen)
@@ -138,7 +140,7 @@ def main() -> None:
     args = parser.parse_args()
 
     one_thread_a_task()
-    given = parse_characters(read_list(args.characters)) if args.characters else sheet_characters()
+    given = read_list(args.characters) if args.characters else bundled().sheet_characters()
     for path in args.hands:
         print(f"{path.name}: shape, points and IoU, each as the mean and the range over seeds")
         for name, rows in measure(path, given, args.seeds, args.picture).items():

@@ -49,10 +49,10 @@ def main() -> None:
     from foundry.core.device import choose_device
     from foundry.core.options import Options
     from foundry.core.parallel import cores
-    from foundry.hanzi.method import paper_hours
+    from foundry.hanzi.learners import paper_hours
     from foundry.intake.inputs import read_paths, usable_samples
     from foundry.pipeline import make_font
-    from foundry.reference.strokes import has_strokes
+    from foundry.reference import bundled
 
     watch.advance("imports")
     samples = usable_samples(read_paths(args.inputs))[: args.samples]
@@ -69,7 +69,7 @@ def main() -> None:
         print(f"{len(samples)} samples, {len(font.ttf) / 1e6:.1f} MB of font: {total:.1f} s")
         print(f"preview after {watch.previewed:.1f} s")
         if args.rebuild:
-            at = next(at for at, sample in enumerate(samples) if has_strokes(sample.char))
+            at = next(at for at, sample in enumerate(samples) if bundled().has_strokes(sample.char))
             samples[at], again = replace(samples[at], ink=samples[at].ink[:, [0, *range(255)]]), Stopwatch()
             make_font(samples, options, again, cache)
             print(

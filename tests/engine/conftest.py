@@ -6,13 +6,16 @@ import numpy as np
 import pytest
 import torch
 
-from foundry.core.cache import Cache
-from foundry.core.device import one_thread_a_task
+from foundry.core.context import start_build
+from foundry.core.options import Options
+from foundry.core.progress import Silent
 from foundry.hanzi.assemble import Assembler
+from foundry.hanzi.library import PartLibrary
 from foundry.hanzi.plan import Planner
-from foundry.hanzi.stock import Stock
-from foundry.reference.charsets import by_frequency, sheet_characters
-from foundry.skeletons.learn import default_style, predict_skeletons
+from foundry.hanzi.tuning import TUNED
+from foundry.reference import bundled
+from foundry.skeletons.learn import default_networks, predict_skeletons
+from foundry.skeletons.table import Table
 from foundry.strokes.level import level
 from foundry.strokes.recover import recover_strokes
 from lab.known_strokes import known_sample
@@ -25,8 +28,9 @@ TWINS = ["己已巳", "未末", "土士", "日曰", "天夭", "戊戌戍", "刀�
 
 @pytest.fixture(scope="session")
 def recover():
-    one_thread_a_task()
-    return lambda samples, cache=None: recover_strokes(samples, CPU, Cache(cache), lambda done: None)
+    return lambda samples, cache=None: recover_strokes(
+        samples, bundled(), start_build(Options(device="cpu"), Silent(), cache)
+    )
 
 
 @pytest.fixture(scope="session")
@@ -39,16 +43,16 @@ def write():
 def hand(write, recover):
     """It has written the first of each set of twins, and never the others."""
     others = set("".join(twins[1:] for twins in TWINS))
-    given = sorted(set(sheet_characters()[:200] + "".join(twins[0] for twins in TWINS)) - others)
-    samples = level(write(given))
+    given = sorted(set(bundled().sheet_characters()[:200] + "".join(twins[0] for twins in TWINS)) - others)
+    samples = level(write(given), bundled())
     donors = recover(samples)
-    text = "".join(sorted({*given, *others, *by_frequency()[:900:3], *"清晴情请"}))
+    text = "".join(sorted({*given, *others, *bundled().by_frequency()[:900:3], *"清晴情请"}))
     torch.manual_seed(0)
-    skeletons = predict_skeletons(donors, text, default_style(), CPU, lambda done: None)
+    skeletons = predict_skeletons(donors, Table(text, bundled()), default_networks(), CPU, lambda done: None)
 
-    def assembler(donors=donors):
-        stock = Stock(donors, skeletons)
-        return Assembler(stock, skeletons, pretrained(Renderer()), Planner(stock, skeletons, 0))
+    def assembler(donors=donors, tuning=TUNED):
+        library = PartLibrary(donors, skeletons, tuning.flaws)
+        return Assembler(Planner(library, skeletons, tuning.costs, 0), pretrained(Renderer()), tuning)
 
     unwritten = [char for char in text if char not in given]
     return SimpleNamespace(

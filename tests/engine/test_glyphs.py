@@ -1,34 +1,43 @@
 from collections import Counter
 from dataclasses import replace
+from itertools import islice
 
 import cv2
 import numpy as np
 import pytest
 
 from foundry.core.cache import Cache
+from foundry.core.polylines import lengths
 from foundry.core.sample import Sample
-from foundry.hanzi import tolls
 from foundry.hanzi.calibrate import calibrated
+from foundry.hanzi.candidates import same_turns
 from foundry.hanzi.check import FAR, faults_of
-from foundry.hanzi.crumbs import without_crumbs
-from foundry.hanzi.likeness import same_turns
-from foundry.hanzi.plan import Piece
+from foundry.hanzi.despeckle import despeckle
+from foundry.hanzi.plan import Plan
 from foundry.hanzi.render import polylines
+from foundry.hanzi.tuning import TUNED
 from foundry.hanzi.warp import Axes, carried, conform, turn
-from foundry.hanzi.written import as_written
-from foundry.reference.parts import parts
-from foundry.reference.strokes import skeleton, stroke_count
+from foundry.hanzi.written import AsWritten
+from foundry.reference import bundled
 from foundry.strokes.discs import discs_of, ink_of
 from foundry.strokes.find import Finder, find_strokes
 from foundry.strokes.level import level
-from foundry.strokes.match import axis_of, misfit, overlaid
+from foundry.strokes.match import axis_of, misfit
 from models.storage import pretrained
 
 
 @pytest.fixture(scope="module")
 def made(hand):
     assembler = hand.assembler()
-    return {char: assembler.make(hand.text.index(char), range(1))[0] for char in hand.unwritten}
+    return {char: next(assembler.makings(char)) for char in hand.unwritten}
+
+
+def overlaid(reference, axis):
+    """The reference skeleton with the ink's mean and spread."""
+    points, weights = reference.reshape(-1, 2), np.repeat(lengths(reference) + 0.03, reference.shape[1])
+    centred = points - np.average(points, 0, weights)
+    spread = np.sqrt(np.average(centred**2, 0, weights)) + 0.01
+    return (centred / spread * (axis.std(0) + 2) + axis.mean(0)).reshape(reference.shape).astype(np.float32)
 
 
 def pen(ink):
@@ -47,16 +56,19 @@ def test_predicted_skeletons_have_the_hands_slant(hand):
 def test_every_stroke_is_planned_once(hand):
     planner = hand.assembler().planner
     for row, char in enumerate(hand.text):
-        pieces = planner.plan(row)
-        assert sorted(stroke for piece in pieces for stroke in piece.strokes) == list(
-            range(stroke_count(char))
+        pieces, unlent = planner.plan(row)
+        assert sorted([*unlent, *(stroke for piece in pieces for stroke in piece.strokes)]) == list(
+            range(bundled().stroke_count(char))
         )
-        assert all(planner.stock.donor_of(piece.rows[0]).char != char for piece in pieces if piece.rows)
+        assert all(planner.library.donor_of(piece.rows[0]).char != char for piece in pieces)
 
 
 def test_made_glyphs_are_the_characters_that_were_asked_for(made):
     samples = [Sample(char, each.glyph.ink * np.uint8(255)) for char, each in made.items()]
-    assert np.mean([fit.verdict[0] > 0.5 for fit in find_strokes(samples, pretrained(Finder()))]) > 0.98
+    assert (
+        np.mean([fit.verdict[0] > 0.5 for fit in find_strokes(samples, pretrained(Finder()), bundled())])
+        > 0.98
+    )
     assert np.mean([each.origin == "assembled" for each in made.values()]) > 0.9
 
 
@@ -65,21 +77,23 @@ def test_a_twin_never_stands_in_for_another(hand):
     assembler = hand.assembler()
 
     def apart(axis, char):
-        slanted = skeleton(char) @ np.float32([[1, -0.075], [0, 1]])
+        slanted = bundled().skeleton(char) @ np.float32([[1, -0.075], [0, 1]])
         return misfit(overlaid(slanted, axis), axis)
 
     for written, *others in hand.twins:
         for char in others:
             row = hand.text.index(char)
-            pieces = assembler.planner.plan(row)
-            assert len(pieces) > 1 or assembler.stock.donor_of(pieces[0].rows[0]).char != written
-            axis = axis_of(assembler.make(row, range(1))[0].glyph.ink * np.uint8(255))
+            pieces = assembler.planner.plan(row).pieces
+            assert len(pieces) > 1 or assembler.library.donor_of(pieces[0].rows[0]).char != written
+            axis = axis_of(next(assembler.makings(char)).glyph.ink * np.uint8(255))
             assert apart(axis, char) < apart(axis, written), char
 
 
 def test_a_stroke_of_another_kind_is_not_borrowed():
     def stands_in(offered, wanted):
-        return same_turns(skeleton(wanted[0])[wanted[1]], skeleton(offered[0])[offered[1]])
+        return same_turns(
+            bundled().skeleton(wanted[0])[wanted[1]], bundled().skeleton(offered[0])[offered[1]]
+        )
 
     assert stands_in(("力", 0), ("刀", 0))
     assert not stands_in(("刀", 0), ("乃", 0))
@@ -89,39 +103,38 @@ def test_a_stroke_of_another_kind_is_not_borrowed():
 def test_a_radical_comes_from_several_donors(hand):
     planner, lenders = hand.assembler().planner, Counter()
     for char in hand.unwritten:
-        for part in parts(char).children:
-            for piece in planner.plan(hand.text.index(char)):
+        for part in bundled().parts(char).children:
+            for piece in planner.plan(hand.text.index(char)).pieces:
                 if part.name == "亻" and piece.strokes == part.strokes:
                     lenders[piece.rows] += 1
     assert len(lenders) >= 3
 
 
-def test_tolls_spread_the_work_at_little_cost(hand, monkeypatch):
-    def work():
-        planner = hand.assembler().planner
-        pieces = [piece for char in hand.unwritten for piece in planner.plan(hand.text.index(char))]
+def test_reuse_penalties_spread_the_work_at_little_cost(hand):
+    def work(tuning):
+        planner = hand.assembler(tuning=tuning).planner
+        pieces = [piece for char in hand.unwritten for piece in planner.plan(hand.text.index(char)).pieces]
         uses = np.bincount([row for piece in pieces if piece.named for row in piece.rows])
         return np.square(uses).sum() / uses.sum(), sum(piece.cost for piece in pieces)
 
-    repeats, cost = work()
-    monkeypatch.setattr(tolls, "TOLL", 0)
-    untolled_repeats, untolled_cost = work()
-    assert repeats < 0.97 * untolled_repeats  # so few characters leave about 5% to spread, by the seed
-    assert cost < 1.03 * untolled_cost
+    repeats, cost = work(TUNED)
+    free_repeats, free_cost = work(replace(TUNED, costs=replace(TUNED.costs, reuse=0)))
+    assert repeats < 0.97 * free_repeats  # so few characters leave about 5% to spread, by the seed
+    assert cost < 1.03 * free_cost
 
 
 def test_the_last_stroke_tells_ji_yi_and_si_apart(hand):
     """It starts at the middle bar in 己, between the bars in 已, and at the top in 巳."""
     assembler, starts = hand.assembler(), []
     for char in "己已巳":
-        top, bar, last = assembler.guide(hand.text.index(char)).predicted[:, 0, 1]
+        top, bar, last = assembler.target(hand.text.index(char)).predicted[:, 0, 1]
         starts.append((bar - last) / (bar - top))
     assert starts[0] < 0.2 < starts[1] < 0.7 < starts[2]
 
 
 def test_variants_differ(hand):
     for char in hand.unwritten[::25]:
-        first, second = (each.glyph.ink for each in hand.assembler().make(hand.text.index(char), range(2)))
+        first, second = (each.glyph.ink for each in islice(hand.assembler().makings(char), 2))
         assert (first & second).sum() / (first | second).sum() < 0.9
 
 
@@ -129,11 +142,13 @@ def test_variants_differ(hand):
 def test_a_bad_sample_does_not_spread(fault, hand, made, recover, write):
     busiest = Counter("".join(each.donors for each in made.values())).most_common(1)[0][0]
     at = [sample.char for sample in hand.samples].index(busiest)
-    ink = level(write("鼎"))[0].ink if fault == "another character" else hand.samples[at].ink.copy()
+    ink = (
+        level(write("鼎"), bundled())[0].ink if fault == "another character" else hand.samples[at].ink.copy()
+    )
     if fault == "crossed out":
         cv2.polylines(ink, [np.int32([(50 + 155 * (k % 2), 50 + 22 * k) for k in range(8)])], False, 255, 6)
     assembler = hand.assembler([*hand.donors[:at], *recover([Sample(busiest, ink)]), *hand.donors[at + 1 :]])
-    assert not any(busiest in assembler.make(hand.text.index(char), range(1))[0].donors for char in made)
+    assert not any(busiest in next(assembler.makings(char)).donors for char in made)
 
 
 def test_another_pen_does_not_show(hand, recover):
@@ -142,10 +157,10 @@ def test_another_pen_does_not_show(hand, recover):
         for at, s in enumerate(hand.samples[:60])
     ]
     donors = recover(samples)
-    stock = hand.assembler(donors).stock
+    library = hand.assembler(donors).library
     widths = np.array(
         [
-            pen(as_written(sample, 0, donor, stock).glyph.ink)
+            pen(next(AsWritten([sample], {sample: donor}, library.widths).makings(sample.char)).glyph.ink)
             for sample, donor in zip(samples, donors, strict=True)
         ]
     )
@@ -156,8 +171,7 @@ def test_another_pen_does_not_show(hand, recover):
 def test_made_glyphs_are_as_dark_as_written_ones(hand):
     assembler = calibrated(hand.assembler(hand.donors[::2]), hand.samples[::2], Cache(None), "")
     areas = [
-        (assembler.make(hand.text.index(s.char), range(1))[0].glyph.ink.sum(), (s.ink >= 128).sum())
-        for s in hand.samples[1::2]
+        (next(assembler.makings(s.char)).glyph.ink.sum(), (s.ink >= 128).sum()) for s in hand.samples[1::2]
     ]
     assert np.divide(*np.sum(areas, 0)) == pytest.approx(1, abs=0.04)
 
@@ -185,7 +199,7 @@ def test_a_stretched_part_keeps_its_pen(seed, hand):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_only_a_stroke_that_misses_by_much_is_bent(seed):
-    target = skeleton("乙")[0] * 150
+    target = bundled().skeleton("乙")[0] * 150
     bow = np.sin(np.linspace(0, np.pi, 12))[:, None] * np.exp(1j * seed * np.ones(1)).view(float)
     for miss, left in ((7, 7), (25, 10)):
         moved = (target + miss * bow).astype("f")
@@ -197,7 +211,7 @@ def test_only_a_stroke_that_misses_by_much_is_bent(seed):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_stroke_is_turned_to_its_target(seed):
-    target, angle = skeleton("乙")[0] * 150, np.random.default_rng(seed).uniform(-1, 1)
+    target, angle = bundled().skeleton("乙")[0] * 150, np.random.default_rng(seed).uniform(-1, 1)
     middle = target.mean(0)
     moved = (target - middle) @ cv2.getRotationMatrix2D((0, 0), np.degrees(angle), 1)[:, :2] + middle
     discs = np.insert(moved, 2, 3, axis=1)
@@ -208,9 +222,9 @@ def test_a_stroke_is_turned_to_its_target(seed):
 def test_the_renderer_inks_what_no_sample_offers(hand):
     assembler, row = hand.assembler(), hand.text.index("清")
     predicted = hand.skeletons.strokes[hand.skeletons.table.rows(row)]
-    attempt = assembler.attempt(assembler.guide(row), [Piece(tuple(range(11)), (), 0)])
+    attempt = assembler.ink(assembler.target(row), Plan([], tuple(range(11))))
     assert attempt.faults.max() < 1
-    assert pen(attempt.ink) == pytest.approx(assembler.stock.pen.radii(predicted).mean(), rel=0.25)
+    assert pen(attempt.ink) == pytest.approx(assembler.library.widths.radii(predicted).mean(), rel=0.25)
 
 
 def test_a_stray_blob_goes_and_a_dot_of_the_same_size_stays():
@@ -219,11 +233,11 @@ def test_a_stray_blob_goes_and_a_dot_of_the_same_size_stays():
     )
     right = polylines(strokes, 6)
     ink = right | polylines(strokes[1:] + 80, 6)
-    assert (without_crumbs(ink.view(np.uint8), strokes) == right).all()
+    assert (despeckle(ink.view(np.uint8), strokes) == right).all()
 
 
 class TestCheck:
-    reference = skeleton("呈") * 200 + 28
+    reference = bundled().skeleton("呈") * 200 + 28
     pieces = np.array([0, 0, 0, 1, 1, 1, 1])
 
     def faults(self, placed, inked=None, pieces=None):
@@ -254,7 +268,7 @@ class TestCheck:
         assert self.faults(self.moved([0, 1, 2], [0, gap])).collision.max() > 1
 
     def test_a_dot_that_is_lost_in_another_stroke(self):
-        reference, pieces = skeleton("玉") * 200 + 28, np.array([0, 0, 0, 0, 1])
+        reference, pieces = bundled().skeleton("玉") * 200 + 28, np.array([0, 0, 0, 0, 1])
         placed = reference.copy()
         placed[4] = np.linspace(reference[3, 7], reference[3, 7] + [22, 3], 12)
         faults = faults_of(

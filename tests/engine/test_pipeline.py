@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 from dataclasses import replace
 
 import cv2
@@ -17,17 +18,18 @@ from foundry.core.errors import InputError
 from foundry.core.options import MIN_SAMPLES, Options
 from foundry.core.progress import overall
 from foundry.core.sample import Sample
-from foundry.font import drawing
+from foundry.font import drawing, preview
 from foundry.font.specimen import PREVIEW_TEXT
-from foundry.hanzi import method
+from foundry.hanzi import learners, style
 from foundry.intake.typefaces import Typeface
-from foundry.reference.charsets import by_frequency, sheet_characters
-from foundry.skeletons.learn import paper_style
+from foundry.reference import Reference, Repertoire, bundled
+from foundry.skeletons.learn import paper_networks
+from foundry.strokes.hand import level_hand
 from models import paper
 from models.optimise import Optimiser
 
-CHARSET = by_frequency()[:1200:8] + PREVIEW_TEXT
-GIVEN = sheet_characters()[:MIN_SAMPLES]
+CHARSET = bundled().by_frequency()[:1200:8] + PREVIEW_TEXT
+GIVEN = bundled().sheet_characters()[:MIN_SAMPLES]
 OPTIONS = Options(device="cpu")
 
 
@@ -43,13 +45,14 @@ class Log:
 @pytest.fixture(scope="module", autouse=True)
 def small_charset():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pipeline, "GB2312", CHARSET)
+        patch.setattr(Reference, "repertoire", lambda *_: Repertoire(CHARSET, ""))
+        patch.setenv("SOURCE_DATE_EPOCH", "1700000000")
         yield
 
 
 @pytest.fixture(scope="module")
 def samples(write):
-    rare, again = replace(write("吉")[0], char="𠮷"), write(GIVEN[0])[0]
+    rare, again = replace(write("吉")[0], char="\U0003134a"), write(GIVEN[0])[0]
     return [*write(GIVEN), rare, replace(again, ink=again.ink.T.copy()), replace(write("丿")[0], char="/")]
 
 
@@ -64,7 +67,8 @@ def test_the_font_is_sound_and_whole(built, tmp_path):
     assert ots.sanitize(str(tmp_path / "font.ttf")).returncode == 0
     font = TTFont(tmp_path / "font.ttf")
     assert all(
-        font["glyf"][font.getBestCmap()[ord(char)]].numberOfContours for char in CHARSET + GIVEN + "𠮷/a，"
+        font["glyf"][font.getBestCmap()[ord(char)]].numberOfContours
+        for char in CHARSET + GIVEN + "\U0003134a/a，"
     )
 
 
@@ -79,7 +83,7 @@ def test_what_was_written_goes_in_as_written(built, samples):
 def test_the_report_says_where_each_glyph_came_from(built):
     report = json.loads(json.dumps(built[0].report))
     written = {char for char, entry in report["characters"].items() if entry["origin"] == "written"}
-    assert written == {*GIVEN, "𠮷"}
+    assert written == {*GIVEN, "\U0003134a"}
     assert all(
         set(entry["from"]) <= written and 0 <= entry["confidence"] <= 1
         for entry in report["characters"].values()
@@ -95,8 +99,7 @@ def test_progress_only_rises_and_a_preview_comes(built):
     assert cv2.imdecode(np.frombuffer(log.previews[0], np.uint8), 0).min() < 100
 
 
-def test_a_seed_repeats_a_font_and_another_changes_it(built, samples):
-    assert pipeline.make_font(samples, OPTIONS, Log()).ttf == built[0].ttf
+def test_another_seed_changes_a_font(built, samples):
     assert pipeline.make_font(samples, replace(OPTIONS, seed=1), Log()).ttf != built[0].ttf
 
 
@@ -106,7 +109,7 @@ def test_a_rebuild_redraws_only_what_a_new_sample_touches(built, samples, monkey
     monkeypatch.setattr(
         drawing, "trace", lambda glyphs, **rest: traced.extend(g.char for g in glyphs) or real(glyphs, **rest)
     )
-    monkeypatch.setattr(method, "predict_skeletons", None)  # it must not learn again
+    monkeypatch.setattr(style, "predict_skeletons", None)  # it must not learn again
     assert pipeline.make_font(samples, OPTIONS, Log(), cache).ttf == font.ttf
     assert not traced
 
@@ -119,6 +122,24 @@ def test_a_rebuild_redraws_only_what_a_new_sample_touches(built, samples, monkey
     assert len(set(traced)) < len(CHARSET) / 2  # so few samples each lend to many
 
 
+def test_more_than_three_new_samples_in_a_hundred_are_learned_from(built, samples, write, tmp_path):
+    shutil.copytree(built[2], tmp_path, dirs_exist_ok=True)
+    before = set(tmp_path.glob("style-*"))
+    pipeline.make_font([*samples, *write(sorted(set(CHARSET) - set(GIVEN))[:2])], OPTIONS, Log(), tmp_path)
+    assert before and before.isdisjoint(tmp_path.glob("style-*"))
+
+
+def test_neither_a_failed_preview_nor_a_truncated_cache_fails_a_build(built, samples, tmp_path, monkeypatch):
+    for path in built[2].iterdir():
+        (tmp_path / path.name).write_bytes(path.read_bytes()[:500])
+    monkeypatch.setattr(preview, "sketch", None)
+    assert pipeline.make_font(samples, OPTIONS, Log(), tmp_path).ttf == built[0].ttf
+
+
+def test_a_written_radical_is_a_hanzi(write):
+    assert [sample.char for sample in level_hand(write("⺮"), bundled()).teachers] == ["⺮"]
+
+
 def test_too_few_samples_say_how_many_more(samples):
     blank = Sample("永", np.zeros((256, 256), np.uint8))
     with pytest.raises(InputError, match="write 3 more"):
@@ -126,12 +147,12 @@ def test_too_few_samples_say_how_many_more(samples):
 
 
 def test_the_papers_method_says_how_long_it_takes_and_reuses_no_ink(samples, monkeypatch):
-    monkeypatch.setattr(pipeline, "GB2312", PREVIEW_TEXT)
+    monkeypatch.setattr(Reference, "repertoire", lambda *_: Repertoire(PREVIEW_TEXT, ""))
     monkeypatch.setattr(paper, "PICTURE", 32)
     monkeypatch.setattr(paper, "STEPS", 1)
     monkeypatch.setattr(paper, "BBOXNET_EPOCHS", 1)
-    monkeypatch.setattr(paper, "MPNET_LESSON", replace(paper.MPNET_LESSON, steps=2, batch=4))
-    monkeypatch.setattr(paper, "RENDERER_LESSON", replace(paper.RENDERER_LESSON, steps=2, batch=2))
+    monkeypatch.setattr(paper, "MPNET_CONFIG", replace(paper.MPNET_CONFIG, steps=2, batch=4))
+    monkeypatch.setattr(paper, "RENDERER_CONFIG", replace(paper.RENDERER_CONFIG, steps=2, batch=2))
     log = Log()
     report = pipeline.make_font(samples, replace(OPTIONS, method="paper", variants=1), log).report
     assert log.notices == ["The paper's method will take about 1 more hour here."]
@@ -139,16 +160,16 @@ def test_the_papers_method_says_how_long_it_takes_and_reuses_no_ink(samples, mon
 
 
 def test_the_papers_notice_counts_prediction_and_only_the_training_that_is_left(tmp_path, monkeypatch):
-    monkeypatch.setattr(method, "paper_pace", lambda device: (1 / 8001, 1 / 150, 1 / 5))
-    style = paper_style(80, (tmp_path / "mpnet", tmp_path / "bboxnet"))  # 10 hours and 20
+    monkeypatch.setattr(learners, "paper_pace", lambda device: (1 / 8001, 1 / 150, 1 / 5))
+    networks = paper_networks(80, (tmp_path / "mpnet", tmp_path / "bboxnet"))  # 10 hours and 20
 
     def notice():
-        return method.paper_notice(style, "永永的", torch.device("cpu"))  # 3.6 hours
+        return learners.paper_notice(networks, 18, torch.device("cpu"))  # 3.6 hours
 
     assert "34 more hours" in notice()
     assert "the same command goes on" in notice()
-    Optimiser(torch.nn.Linear(1, 1), style.mpnet_lesson).save(style.mpnet_lesson.steps)
-    Optimiser(torch.nn.Linear(1, 1), style.bboxnet_lesson).save(style.bboxnet_lesson.steps // 4)
+    Optimiser(torch.nn.Linear(1, 1), networks.mpnet_config).save(networks.mpnet_config.steps)
+    Optimiser(torch.nn.Linear(1, 1), networks.bboxnet_config).save(networks.bboxnet_config.steps // 4)
     assert "19 more hours" in notice()
 
 

@@ -8,12 +8,12 @@ from foundry.core.glyph import EXTENT
 from foundry.core.polylines import at_places, directions, nearest
 from foundry.core.sample import SIDE, Sample
 from foundry.hanzi.render import polylines
-from foundry.reference.charsets import GB2312
+from foundry.reference import GB2312, bundled
 from foundry.strokes import recover as stage
 from foundry.strokes.discs import discs_of, ink_of
 from foundry.strokes.find import Fit
 from foundry.strokes.level import box_of, level
-from foundry.strokes.match import FROM_NEAR, axis_of, matched, misfit
+from foundry.strokes.match import axis_of, matched, misfit
 from foundry.strokes.ownership import take_apart
 from lab.known_strokes import known_sample, spoiled_parts
 
@@ -68,7 +68,7 @@ def test_a_stroke_that_was_left_out_has_low_confidence(recover):
 def test_any_ink_at_all_can_be_taken_apart(ink, hand, recover):
     picture = np.zeros((SIDE, SIDE), np.uint8)
     picture[ink] = 255
-    samples = level([Sample("赢", picture), *hand.samples[:5]])
+    samples = level([Sample("赢", picture), *hand.samples[:5]], bundled())
     assert all(
         np.isfinite(donor.skeleton).all() and np.isfinite(donor.confidence).all()
         for donor in recover(samples)
@@ -84,7 +84,7 @@ def test_size_belongs_to_the_hand_and_place_does_not(write):
 
     pens = [moved(sample, 0.6, 0, "pen") for sample in samples]
     first, *_, aside = levelled = level(
-        [*samples, *pens, moved(samples[0], 0.7, 0), moved(samples[0], 1, 20)]
+        [*samples, *pens, moved(samples[0], 0.7, 0), moved(samples[0], 1, 20)], bundled()
     )
     extents = [np.ptp(box_of(sample.ink), axis=0).max() for sample in levelled]
     assert extents[:-2] == pytest.approx([EXTENT] * 18, rel=0.04)
@@ -107,7 +107,7 @@ def test_matching_sees_each_of_several_upright_strokes():
     bars = np.stack([np.linspace((x, 20), (x, 230), 12, dtype="f") for x in (60, 120, 180)])
     axis = axis_of(polylines(bars, 5) * np.uint8(255))
     moved = matched(
-        "川", bars + np.float32([[[3, 0]], [[-3, 0]], [[3, 0]]]), axis, directions(axis), FROM_NEAR
+        bars + np.float32([[[3, 0]], [[-3, 0]], [[3, 0]]]), np.zeros((3, 3), int), axis, directions(axis)
     )
     assert np.abs(moved - bars)[..., 0].max() < 1
     assert misfit(bars, axis) < 2
@@ -119,7 +119,7 @@ def two_bars():
     bars = np.linspace([[80, 90], [50, 170]], [[170, 90], [200, 170]], 12, axis=1, dtype="f").copy()
     ink = polylines(bars, 7) | polylines(np.float32([[[205, 60], [212, 78]]]), 5)
     found = bars + np.linspace([8, 0], [-8, 0], 12, dtype="f")
-    fit = Fit("二", found, np.ones(2, "f"), np.float32([1, 0, 0]))
+    fit = Fit("二", found, np.ones(2, "f"), np.float32([1, 0, 0]), np.zeros((2, 3), int))
     return bars, take_apart(Sample("二", ink * np.uint8(255)), fit)
 
 

@@ -1,8 +1,9 @@
 import pytest
 import torch
 
+from foundry.reference import bundled
 from foundry.strokes.batches import characters_of
-from models import scrawl
+from models import augmentation
 from models.strokes import evened, framed
 from models.tps import ANCHORS, MAX_OFFSET, Spline, box_of, in_box, normalised
 
@@ -42,7 +43,7 @@ def test_evened_points_keep_the_ends_and_are_evenly_spaced():
 
 
 def test_framing_ignores_padding_and_leaves_a_flat_character_flat():
-    characters = characters_of("一赢")
+    characters = characters_of("一赢", bundled())
     points = framed(characters.points, characters.present)
     assert points[0, 0, :, 1].max() - points[0, 0, :, 1].min() < 0.2
     assert torch.allclose(
@@ -50,9 +51,11 @@ def test_framing_ignores_padding_and_leaves_a_flat_character_flat():
     )
 
 
-def test_scrawled_ink_lies_under_its_known_strokes():
-    characters = characters_of("永和九年岁在癸丑暮春之初")
-    pictures, strokes = scrawl.scrawled(characters.points, characters, torch.zeros(12, dtype=torch.bool), 64)
+def test_synthesised_ink_lies_under_its_known_strokes():
+    characters = characters_of("永和九年岁在癸丑暮春之初", bundled())
+    pictures, strokes = augmentation.synthesised(
+        characters.points, characters, torch.zeros(12, dtype=torch.bool), 64
+    )
     x, y = (strokes * 64).long().clamp(0, 63).unbind(-1)
     under = pictures[torch.arange(12)[:, None, None], y, x][characters.present]
     assert (under > 0.3).float().mean() > 0.9

@@ -7,45 +7,49 @@ import pytest
 import torch
 
 from foundry.hanzi.render import skeleton_picture
-from foundry.reference.charsets import sheet_characters
-from foundry.skeletons.guess import Written
-from foundry.skeletons.hints import bare_scene, scene_of
+from foundry.reference import bundled
+from foundry.skeletons.baseline import Written
+from foundry.skeletons.hints import bare_batch, batch_of
 from foundry.skeletons.table import Table
 from foundry.strokes.batches import characters_of
-from models import finder_training, optimise, paper, scrawl
+from models import augmentation, finder_training, optimise, paper
+from models.batch import HINTS, joined
 from models.bboxnet import BBoxNet, train_bboxnet
 from models.finder import PICTURE, Finder
 from models.mpnet import MPNet, distance, train_mpnet
-from models.optimise import Lesson, Optimiser
+from models.optimise import Optimiser, TrainingConfig
 from models.renderer import Renderer, train_renderer
-from models.scene import HINTS, joined
 from models.tps import MAX_OFFSET, box_of, normalised
 
 SLANT = np.float32([[0.9, -0.3], [0.2, 1.1]])
 
 
 def slanted(text, bare=False):
-    table = Table(text)
+    table = Table(text, bundled())
     count = len(table.reference)
     truth = Written(table, table.reference @ SLANT, np.ones(count, np.float32))
     if bare:
-        return bare_scene(table, truth)
-    return scene_of(
+        return bare_batch(table, truth)
+    return batch_of(
         table, table.reference, np.zeros((count, HINTS, 12, 2)), np.zeros((count, HINTS + 1)), truth
     )
 
 
-def shape_error(shapes, scene):
-    return float(distance(shapes, normalised(scene.target)).mean())
+def shape_error(shapes, batch):
+    return float(distance(shapes, normalised(batch.target)).mean())
 
 
-def box_error(boxes, scene):
-    return float((boxes - box_of(scene.target)).abs().mean())
+def box_error(boxes, batch):
+    return float((boxes - box_of(batch.target)).abs().mean())
 
 
 def test_mpnet_learns_a_slant_that_carries_over_to_other_characters():
-    known, others, network = slanted(sheet_characters()[:60]), slanted(sheet_characters()[60:100]), MPNet()
-    rewards = train_mpnet(network, known, Lesson(150, 64, 3e-3))
+    known, others, network = (
+        slanted(bundled().sheet_characters()[:60]),
+        slanted(bundled().sheet_characters()[60:100]),
+        MPNet(),
+    )
+    rewards = train_mpnet(network, known, TrainingConfig(150, 64, 3e-3))
     assert abs(rewards[0]) < 1e-5 < 0.02 < np.mean(rewards[-30:])
     assert shape_error(network.shapes(others), others) < 0.4 * shape_error(normalised(others.start), others)
     context = network.encoder.context(others)
@@ -54,49 +58,49 @@ def test_mpnet_learns_a_slant_that_carries_over_to_other_characters():
 
 def test_bboxnet_learns_a_slant_that_carries_over_to_other_characters():
     known, others, network = (
-        slanted(sheet_characters()[:100]),
-        slanted(sheet_characters()[100:140]),
+        slanted(bundled().sheet_characters()[:100]),
+        slanted(bundled().sheet_characters()[100:140]),
         BBoxNet(),
     )
-    train_bboxnet(network, known, normalised(known.start), Lesson(80, 16, 2e-3))
+    train_bboxnet(network, known, normalised(known.start), TrainingConfig(80, 16, 2e-3))
     assert box_error(network.boxes(others, normalised(others.start)), others) < 0.5 * box_error(
         box_of(others.start), others
     )
 
 
 def test_strokes_without_weight_teach_nothing():
-    scene, network = slanted("永和九年"), BBoxNet()
-    train_bboxnet(network, replace(scene, weight=0 * scene.weight), scene.start, Lesson(5, 4, 1e-2))
-    assert torch.equal(network.boxes(scene, scene.start), box_of(scene.start))
+    batch, network = slanted("永和九年"), BBoxNet()
+    train_bboxnet(network, replace(batch, weight=0 * batch.weight), batch.start, TrainingConfig(5, 4, 1e-2))
+    assert torch.equal(network.boxes(batch, batch.start), box_of(batch.start))
 
 
 def test_the_papers_resnets_learn():
-    scene, mpnet = slanted("十二", bare=True), MPNet(paper.StatePictures(), 1)
-    rewards = train_mpnet(mpnet, scene, replace(paper.MPNET_LESSON, steps=10, batch=4, rate=1e-3))
+    batch, mpnet = slanted("十二", bare=True), MPNet(paper.StatePictures(), 1)
+    rewards = train_mpnet(mpnet, batch, replace(paper.MPNET_CONFIG, steps=10, batch=4, rate=1e-3))
     assert np.mean(rewards[-3:]) > 0.02
     errors = train_bboxnet(
         BBoxNet(paper.StrokePictures()),
-        scene,
-        normalised(scene.start),
-        replace(paper.bboxnet_lesson(2), steps=10),
+        batch,
+        normalised(batch.start),
+        replace(paper.bboxnet_config(2), steps=10),
     )
     assert errors[-1] < 0.7 * errors[0]
 
 
 def test_the_renderer_learns_a_pen_that_swells_at_the_end():
-    table = Table("永和九年")
+    table = Table("永和九年", bundled())
     pictures = torch.from_numpy(
         np.stack([skeleton_picture(table.reference[table.rows(c)] * 170 + 128, 3, 128) for c in range(4)])
     )
     losses = train_renderer(
-        Renderer(), pictures, (pictures[:, 0] + 2 * pictures[:, 4] > 0).float(), Lesson(80, 4, 5e-3)
+        Renderer(), pictures, (pictures[:, 0] + 2 * pictures[:, 4] > 0).float(), TrainingConfig(80, 4, 5e-3)
     )
     assert np.mean(losses[-15:]) < 0.6 * np.mean(losses[:15])
 
 
 def test_the_finder_learns_to_move_strokes_onto_ink():
-    characters, finder = characters_of("十二八人"), Finder()
-    pictures, strokes = scrawl.scrawled(
+    characters, finder = characters_of("十二八人", bundled()), Finder()
+    pictures, strokes = augmentation.synthesised(
         characters.points, characters, torch.zeros(4, dtype=torch.bool), PICTURE
     )
     fonts = finder_training.Specimens(
@@ -107,13 +111,13 @@ def test_the_finder_learns_to_move_strokes_onto_ink():
         characters,
         torch.arange(4)[:, None],
         fonts,
-        Lesson(70, 12, 3e-3, orthogonal=True),
+        TrainingConfig(70, 12, 3e-3, muon=True),
         finder_training.COURSE[0][1],
     )
     assert np.mean(errors[-15:]) < 0.85 * np.mean(errors[:15])
 
 
-def test_joined_scenes_keep_each_stroke_with_its_character():
+def test_joined_batches_keep_each_stroke_with_its_character():
     first, second = slanted("一二"), slanted("赢永")
     both = joined([first, second])
     assert torch.equal(both.start[both.index()[3, :5]], second.start[-5:])
@@ -128,7 +132,7 @@ def test_a_stopped_run_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
     def run(checkpoint, stop=None):
         torch.manual_seed(0)
         network, taken = torch.nn.Linear(3, 1), []
-        optimiser = Optimiser(network, Lesson(20, 1, 0.1, checkpoint=checkpoint))
+        optimiser = Optimiser(network, TrainingConfig(20, 1, 0.1, checkpoint=checkpoint))
         for step in optimiser:
             if step == stop:
                 break

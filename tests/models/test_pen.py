@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from foundry.training.pen import published, steadied
-from models.optimise import Lesson
+from models.optimise import TrainingConfig
 from models.pen import LENGTH, PAPER, TIP, Actor, Pen, padded, put
 from models.pen_guided import CHANNELS, GuidedActor
 from models.pen_measures import curvatures, distance, quality_map
@@ -61,7 +61,7 @@ def test_curvature_is_one_over_the_radius_at_every_scale():
 def test_prediction_learns_to_go_on_with_a_curve(view):
     actor, unseen = Actor(view, 8), arcs(20)
     before = miss(actor, unseen)
-    train_prediction(actor, arcs(200), Lesson(200, 32, 1e-2))
+    train_prediction(actor, arcs(200), TrainingConfig(200, 32, 1e-2))
     assert miss(actor, unseen) < 0.5 * before
 
 
@@ -73,7 +73,7 @@ def test_the_published_imitation_learns_from_its_reward_alone():
 
 def test_the_critic_learns_that_bad_rewards_add_up():
     pen, real, t = Pen(Actor(PAPER, 16)), arcs(100), torch.full((100,), 25)
-    train_imitation(pen, real, Imitation(Lesson(150, 16, 3e-3), pace=0))
+    train_imitation(pen, real, Imitation(TrainingConfig(150, 16, 3e-3), pace=0))
     own = pen.actor.write(real, 10)
     assert pen.critic(own, t).mean() < 1.3 * pen.discriminator(own, t).mean() < 0
 

@@ -10,39 +10,39 @@ import torch
 from app.cli import main
 from foundry.core.device import one_thread_a_task
 from foundry.intake import demo
-from foundry.reference.charsets import sheet_characters
+from foundry.reference import bundled
 from foundry.skeletons.priors import PRIORS, priors_of
 from foundry.skeletons.table import Table
-from foundry.training import finder, pretrain, style
+from foundry.training import finder, labels, pretrain, style
 from models.bboxnet import BBoxNet
 from models.finder import Finder
 from models.mpnet import MPNet
 from models.renderer import Renderer
 from models.storage import pretrained
 
-TEXT = sheet_characters()[:10]
+TEXT = bundled().sheet_characters()[:10]
 
 
-def short(lesson):
-    return replace(lesson, steps=2, batch=4)
+def short(config):
+    return replace(config, steps=2, batch=4)
 
 
 @pytest.fixture
 def fonts(tmp_path, monkeypatch):
     one_thread_a_task()
     for module, changes in {
-        finder: {"GLYPHS": 3, "COURSE": [(short(lesson), rest) for lesson, rest in finder.COURSE]},
+        finder: {"GLYPHS": 3, "COURSE": [(short(config), rest) for config, rest in finder.COURSE]},
         style: {
-            "LESSONS": {name: short(lesson) for name, lesson in style.LESSONS.items()},
+            "CONFIGS": {name: short(config) for name, config in style.CONFIGS.items()},
             "JOBS_A_HAND": 1,
             "GIVEN": (6,),
         },
         pretrain: {
             "HANDS": PRIORS,
+            "RENDERER_CONFIG": short(pretrain.RENDERER_CONFIG),
             "GB2312": TEXT,
-            "RENDERER_LESSON": short(pretrain.RENDERER_LESSON),
-            "workers": lambda: ThreadPoolExecutor(1),  # a new process would not see these changes
         },
+        labels: {"GB2312": TEXT, "workers": lambda: ThreadPoolExecutor(1)},  # a process would not see these
     }.items():
         for name, value in changes.items():
             monkeypatch.setattr(module, name, value)
@@ -74,7 +74,7 @@ def test_one_command_writes_all_that_a_build_loads_from_fonts(fonts, tmp_path, m
     assert all(weight.isfinite().all() for network in networks for weight in network.parameters())
     assert networks[1].policy.weight.any() and networks[2].head.weight.any()  # these start at zero
     assert not torch.equal(*(next(each.parameters()) for each in (networks[0], pretrained(Finder()))))
-    assert priors_of(Table(TEXT), out).any()
+    assert priors_of(Table(TEXT, bundled()), out).any()
 
 
 def test_a_font_that_cannot_be_fetched_is_named(fonts, tmp_path, monkeypatch, capsys):

@@ -38,11 +38,13 @@ def compare(written: Sequence[Sample], made: Sequence[Sample]) -> tuple[dict[str
         "l1": np.mean(either - both) / SIDE**2,
         "weight": theirs.sum() / own.sum(),
     }
+    return {name: round(float(value), 3) for name, value in figures.items()}, picture_of(pairs)
 
+
+def picture_of(pairs: Sequence[tuple[NDArray[np.bool_], NDArray[np.bool_]]]) -> bytes:
+    """A PNG of the first pairs: rows of the first of each, above rows of the second."""
     shown = np.zeros((ROWS * COLUMNS, 2, SIDE, SIDE), np.bool_)
     shown[: len(pairs)] = pairs[: len(shown)]
     page = shown.reshape(ROWS, COLUMNS, 2, SIDE, SIDE).transpose(0, 2, 3, 1, 4).reshape(-1, COLUMNS * SIDE)
     small = cv2.resize(~page * np.uint8(255), None, fx=0.4, fy=0.4, interpolation=cv2.INTER_AREA)
-    return {name: round(float(value), 3) for name, value in figures.items()}, cv2.imencode(".png", small)[
-        1
-    ].tobytes()
+    return cv2.imencode(".png", small)[1].tobytes()

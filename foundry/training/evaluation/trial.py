@@ -13,7 +13,7 @@ from foundry.core.sample import Sample
 from foundry.intake.inputs import by_character, read_paths
 from foundry.intake.typefaces import Typeface
 from foundry.pipeline import make_font
-from foundry.reference.charsets import GB2312
+from foundry.reference import GB2312, bundled
 from foundry.strokes.level import level
 from foundry.training.evaluation.score import compare
 
@@ -41,7 +41,7 @@ def evaluate(path: Path, given: str, options: Options, progress: Progress) -> tu
         )
     samples = [hand[char] for char in given if char in hand and hand[char].doubt is None]
     font = make_font(samples, options, progress)
-    written = level([hand[char] for char in np.random.default_rng(0).permutation(rest).tolist()])
+    written = level([hand[char] for char in np.random.default_rng(0).permutation(rest).tolist()], bundled())
     figures, picture = compare(
         written, Typeface(io.BytesIO(font.ttf)).samples(sample.char for sample in written)
     )

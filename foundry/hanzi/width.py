@@ -10,22 +10,18 @@ from foundry.skeletons.table import Rows
 from foundry.strokes.ownership import Donor
 
 NEIGHBOURHOOD = 20.0  # pixels around a stroke in which others crowd it
-# Moved ink swells where strokes meet, and narrows the gaps between them; a finer pen there offsets it.
-FINER, FINER_REACH = (
-    0.055,
-    11.0,
-)  # the most that is taken off, and the pixels from another stroke within which
+FINER_REACH = 11.0  # pixels from another stroke within which a line is made finer
 
 
 @compiled
-def lighten(discs: Floats, owners: Rows, skeleton: Floats) -> None:
+def lighten(discs: Floats, owners: Rows, skeleton: Floats, finer: float) -> None:
     """Makes (K, 3) discs finer, in place, where they lie near a stroke that does not own them."""
     gaps = nearest(discs, skeleton)[0]
     for k in range(len(discs)):
         gap = 1e3
         for other in range(len(skeleton)):
             gap = gap if other == owners[k] else min(gap, gaps[k, other])
-        discs[k, 2] *= 1 + FINER * (0.2 - np.exp(-(min(gap / FINER_REACH, 5.0) ** 2)))
+        discs[k, 2] *= 1 + finer * (0.2 - np.exp(-(min(gap / FINER_REACH, 5.0) ** 2)))
 
 
 @compiled
@@ -55,7 +51,7 @@ def pen_terms(skeleton: Floats) -> Floats:
     return terms
 
 
-class PenLaw:
+class WidthModel:
     def __init__(self, donors: Sequence[Donor]) -> None:
         terms = np.concatenate([pen_terms(donor.skeleton) for donor in donors])
         weighted = terms.T * np.concatenate([donor.length * donor.confidence + 1 for donor in donors])

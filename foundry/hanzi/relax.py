@@ -10,7 +10,7 @@ import numpy as np
 
 from foundry.core.kernels import compiled
 from foundry.core.polylines import Floats, nearest
-from foundry.hanzi.seams import WIDEST
+from foundry.hanzi.gaps import WIDEST
 from foundry.hanzi.warp import Axes
 from foundry.skeletons.table import Rows
 
@@ -136,7 +136,7 @@ def move(points: Floats, owners: Rows, body: Body, growth: Floats, curves: Float
                 points[k, 1] += way * body.ends[end, 3]
 
 
-def ease(
+def relax(
     discs: Floats,
     owners: Rows,
     skeleton: Floats,
@@ -151,14 +151,14 @@ def ease(
 
     `measured` is `seams.gaps_of` them. Strokes that lie on each other part along the `fallback` normals.
     """
-    (gaps, feet), eased, (count, each) = measured, wanted < WIDEST, skeleton.shape[:2]
-    if not eased.any():
+    (gaps, feet), held, (count, each) = measured, wanted < WIDEST, skeleton.shape[:2]
+    if not held.any():
         return
     members = pieces == np.arange(pieces.max() + 1)[:, None]
     middles = members @ skeleton[:, each // 2] / members.sum(1, keepdims=True)
     body = Body(pieces, middles, free_ends(skeleton, pieces, radius), *axes, radius)
-    system, growth, curves = couplings(body, np.column_stack(eased.nonzero()), feet, fallback)
-    forces = np.linalg.solve(system, (wanted - gaps)[eased])
+    system, growth, curves = couplings(body, np.column_stack(held.nonzero()), feet, fallback)
+    forces = np.linalg.solve(system, (wanted - gaps)[held])
     strain = np.abs(np.diff((forces @ curves).reshape(-1, KNOTS))).max() / KNOT
     forces *= MOST_STRAIN / max(strain, MOST_STRAIN)
     moves = forces @ growth, forces @ curves

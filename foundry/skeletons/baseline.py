@@ -1,4 +1,4 @@
-"""A first guess at every stroke, by regression from the reference and the priors to the written strokes."""
+"""A baseline for every stroke, by regression from the reference and the priors to the written strokes."""
 
 from dataclasses import dataclass
 
@@ -96,7 +96,7 @@ def kernel(a: Floats, b: Floats) -> Floats:
     return (narrow + wide) * np.float32(0.25)
 
 
-class Habits:
+class KernelRidge:
     """Kernel regression of a hand's (T, POINTS, 2) residuals on `likeness_keys`."""
 
     def __init__(self, written: Written) -> None:
@@ -123,10 +123,12 @@ class Habits:
         return np.concatenate(chunks).reshape(wanted.reference.shape)
 
 
-def first_guesses(written: Written, wanted: Table, priors: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
+def regression_baseline(
+    written: Written, wanted: Table, priors: tuple[Floats, Floats]
+) -> tuple[Floats, Floats]:
     """(T, POINTS, 2) for the written strokes and for the wanted ones; `priors` come in that order too."""
     rarity = RARITY * min(1, len(written.table.text) / RARITY_SAMPLES) ** 2
-    terms, habits = trend_terms(written.table, priors[0], rarity), Habits(written)
+    terms, habits = trend_terms(written.table, priors[0], rarity), KernelRidge(written)
     departures = written.strokes - written.table.reference
     # Fitted again without the habits, the trend follows the priors in what the samples cannot show.
     trend = fit_trend(terms, departures, written.weights)

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from foundry.hanzi.ease import MOST_STRAIN, ease
-from foundry.hanzi.seams import (
+from foundry.hanzi.gaps import (
     UNCHANGED,
     WIDEST,
     gaps_of,
@@ -13,6 +12,7 @@ from foundry.hanzi.seams import (
     spacing_of,
     wanted_gaps,
 )
+from foundry.hanzi.relax import MOST_STRAIN, relax
 from foundry.hanzi.warp import Axes
 
 RADIUS = 3.0
@@ -36,14 +36,14 @@ def seen(skeleton, reference):
     return gaps_of(*inked(skeleton), len(skeleton))[0], seams_of(reference, skeleton, np.full(2, RADIUS, "f"))
 
 
-def eased(skeleton, pieces, spacing, reference=None, donated=0.0):
+def relaxed(skeleton, pieces, spacing, reference=None, donated=0.0):
     skeleton, (discs, owners), pieces = skeleton.copy(), inked(skeleton), np.array(pieces)
     gaps, seams = seen(skeleton, skeleton if reference is None else reference)
     wanted = wanted_gaps(
         gaps, scores_of(gaps, seams), seams.kinds, pieces, np.full((2, 2), donated, "f"), spacing, RADIUS
     )
     measured = gaps_of(discs, owners, 2)
-    ease(
+    relax(
         discs,
         owners,
         skeleton,
@@ -73,25 +73,25 @@ def decided():
 
 
 def test_a_near_miss_closes_or_opens_as_the_hand_would_have_it(decided):
-    assert eased(tee(-0.5), [0, 1], decided, tee(-6))[0] < -3
-    assert eased(tee(2.5), [0, 1], decided, tee(-6))[0] > 5
+    assert relaxed(tee(-0.5), [0, 1], decided, tee(-6))[0] < -3
+    assert relaxed(tee(2.5), [0, 1], decided, tee(-6))[0] > 5
 
 
-def test_easing_keeps_lines_straight_and_far_strokes_still(decided):
-    moved = eased(tee(2.5), [0, 1], decided, tee(-6))[1]
+def test_relaxing_keeps_lines_straight_and_far_strokes_still(decided):
+    moved = relaxed(tee(2.5), [0, 1], decided, tee(-6))[1]
     assert np.ptp(moved[0, :, 1]) < 0.01
     assert np.ptp(moved[1, :, 0]) < 0.5
-    assert (eased(tee(14), [0, 1], decided, tee(-6))[1] == tee(14)).all()
+    assert (relaxed(tee(14), [0, 1], decided, tee(-6))[1] == tee(14)).all()
 
 
 def test_strokes_that_the_reference_keeps_apart_never_cross():
     joins_all = UNCHANGED * np.float32([[1], [0]]) - np.float32([[0], [6]])
-    assert -RADIUS - 0.3 < eased(tee(1), [0, 1], joins_all, tee(20))[0] < 0
+    assert -RADIUS - 0.3 < relaxed(tee(1), [0, 1], joins_all, tee(20))[0] < 0
 
 
 def test_a_squeezed_piece_keeps_the_gaps_that_its_donor_had():
-    assert eased(tee(-0.5), [0, 0], UNCHANGED, donated=8)[0] > 0
-    assert eased(tee(-0.5), [0, 0], UNCHANGED, donated=-5)[0] < 0
+    assert relaxed(tee(-0.5), [0, 0], UNCHANGED, donated=8)[0] > 0
+    assert relaxed(tee(-0.5), [0, 0], UNCHANGED, donated=-5)[0] < 0
 
 
 def test_gaps_that_cannot_be_had_do_not_tear_a_piece():
@@ -102,7 +102,7 @@ def test_gaps_that_cannot_be_had_do_not_tear_a_piece():
         seen(skeleton, skeleton)[1].normals,
     )
     axes = Axes(*[np.eye(2, dtype="f")] * 2)
-    ease(discs, owners, skeleton, pieces, gaps_of(discs, owners, 2), wanted, normals, axes, RADIUS)
+    relax(discs, owners, skeleton, pieces, gaps_of(discs, owners, 2), wanted, normals, axes, RADIUS)
     assert 4 < np.ptp(discs[:, 0]) < 4 * (1.05 + MOST_STRAIN)
 
 

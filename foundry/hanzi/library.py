@@ -7,23 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from foundry.core.polylines import Floats, lengths
-from foundry.hanzi.pen import PenLaw
-from foundry.hanzi.seams import gaps_of
+from foundry.hanzi.gaps import gaps_of
+from foundry.hanzi.tuning import Flaws
 from foundry.hanzi.warp import Axes
+from foundry.hanzi.width import WidthModel
 from foundry.skeletons.learn import Skeletons
 from foundry.skeletons.table import Rows, Table
 from foundry.strokes.batches import padded
 from foundry.strokes.ownership import Donor, in_place
 
-# What each flaw of a lift costs, for each of its strokes. One more seam in a glyph costs `plan.SEAM`.
-UNSURE = 0.6  # its strokes may not be where they were found
-LOST = 0.6  # one of them may not have been found at all
-EXCESS = 0.07  # for each pixel of ink beyond a stroke's line, where it is cut free: half of a join, often
-SUSPECT = 3.0  # the whole sample fits badly: it may be miswritten, or crossed out
-# For each pixel of ink that has to be cut free, or may be a neighbour's; shared among the lift's strokes.
-# Sure strokes part cleanly, and to shun them would leave only the hand's tidiest writing.
-DISPUTED, DISPUTED_IF_UNSURE = 0.01, 0.1
-ODD = 0.6  # it is unlike what the rest of the hand says of that part
 USUAL_ODDNESS = 1.5  # times the hand's median: less than this is the liveliness of handwriting
 LIVELY = 8.0  # pixels by which the strokes of a quick hand usually depart from their prediction
 LIFTS = 4000  # kept in memory, at about 10 kB each
@@ -43,7 +35,7 @@ class Lift(NamedTuple):
     radius: float
 
 
-class Stock:
+class PartLibrary:
     """The donors' strokes as rows of one table, in each donor's own pixels.
 
     `fitted` is where the strokes are, and `expected` is where the hand's model would have put them.
@@ -51,12 +43,11 @@ class Stock:
     hand and half that for a steady one, whose glyphs are held closer to the prediction.
     """
 
-    def __init__(self, donors: Sequence[Donor], skeletons: Skeletons) -> None:
-        self.donors, self.table = donors, Table([donor.char for donor in donors])
+    def __init__(self, donors: Sequence[Donor], skeletons: Skeletons, weights: Flaws) -> None:
+        self.donors, self.weights = donors, weights
+        self.table = Table([donor.char for donor in donors], skeletons.table.source)
         self.fitted = np.concatenate([donor.skeleton for donor in donors])
-        predicted = [
-            skeletons.strokes[skeletons.table.rows(skeletons.table.text.index(d.char))] for d in donors
-        ]
+        predicted = [skeletons.strokes[skeletons.table.rows(skeletons.table.index[d.char])] for d in donors]
         self.expected = np.concatenate(predicted) + self.fitted - self.table.centred(self.fitted)
         self.confidence = np.concatenate([donor.confidence for donor in donors])
         self.length = np.concatenate([donor.length for donor in donors]) + 1
@@ -72,8 +63,8 @@ class Stock:
         self.liveliness = min(max(self.usual_departure / LIVELY, 0.5), 1.1)
         self.lift = lru_cache(maxsize=LIFTS)(self._lift)
         self.axes = axes_of(self.table.reference, self.fitted)
-        self.pen = PenLaw(donors)
-        self.radii = np.concatenate([self.pen.radii(d.skeleton) * self.pen.boldness(d) for d in donors])
+        self.widths = WidthModel(donors)
+        self.radii = np.concatenate([self.widths.radii(d.skeleton) * self.widths.boldness(d) for d in donors])
 
     def donor_of(self, row: int) -> Donor:
         return self.donors[self.table.character[row]]
@@ -87,7 +78,7 @@ class Stock:
 
     def flaws(self, rows: Rows) -> Floats:
         """(D,): the cost, for each stroke, of using each of (D, n) sets of one donor's strokes."""
-        donor = self.table.character[rows[:, 0]]
+        donor, w = self.table.character[rows[:, 0]], self.weights
         inside = self.disputed[rows[:, :, None], (rows - self.table.starts[donor, None])[:, None]].sum(2)
         disputed = self.disputed[rows].sum(2) - inside
         departures = self.fitted[rows] - self.expected[rows]
@@ -95,12 +86,12 @@ class Stock:
             self.usual_departure + 1
         )
         return (
-            UNSURE * np.square(1 - self.confidence[rows]).mean(1)
-            + LOST * (1 - self.confidence[rows].min(1)) ** 4
-            + EXCESS * (self.excess[rows] * np.minimum(disputed / 4, 1)).mean(1)
-            + SUSPECT * (1 - self.soundness[donor]) ** 6
-            + (DISPUTED + DISPUTED_IF_UNSURE * (1 - self.confidence[rows]).mean(1)) * disputed.mean(1)
-            + ODD * np.maximum(oddness - USUAL_ODDNESS, 0)
+            w.unsure * np.square(1 - self.confidence[rows]).mean(1)
+            + w.lost * (1 - self.confidence[rows].min(1)) ** 4
+            + w.excess * (self.excess[rows] * np.minimum(disputed / 4, 1)).mean(1)
+            + w.suspect * (1 - self.soundness[donor]) ** 6
+            + (w.disputed + w.disputed_if_unsure * (1 - self.confidence[rows]).mean(1)) * disputed.mean(1)
+            + w.odd * np.maximum(oddness - USUAL_ODDNESS, 0)
         ).astype(np.float32)
 
 

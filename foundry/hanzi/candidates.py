@@ -1,4 +1,4 @@
-"""What it costs to write one set of strokes with the ink of another, and which offers cost least."""
+"""What it costs to write one set of strokes with the ink of another, and which candidates cost least."""
 
 from typing import NamedTuple
 
@@ -6,38 +6,31 @@ import numpy as np
 
 from foundry.core.kernels import compiled
 from foundry.core.polylines import Floats
-from foundry.skeletons.guess import square_distances
+from foundry.skeletons.baseline import square_distances
 from foundry.skeletons.table import Rows
 
-# Costs are for each stroke, like `Stock.flaws`.
-STRETCH = 1.0  # for the square of the log of a part's change of size
-OVERSTRETCH = 1.0  # for the square of that cost: ink that is pulled to twice its size frays
-UNLIKE, UNLIKE_NAMED = (
-    0.16,
-    0.05,
-)  # for shapes that differ in the reference; less where they are the same part
-UNEXPECTED = 0.5  # for ink that differs from the predicted shape, in a lively hand
 FLAT = 5.0  # pixels added to a part's spread, so that a flat one has a size too
 CHOICES = 4  # donors kept for each place
 MARKS = (0, 4, 7, 11)  # the points of a stroke that stand for its place
 OTHER_TURN = 0.58  # radians between the directions of two strokes that make them different kinds
-BLOCK = 16  # numbers of a key that are compared at once, before a hopeless offer is dropped
-LUCKIEST = 4.0  # times `chance`: the most that luck takes off a cost
+BLOCK = 16  # numbers of a key that are compared at once, before a hopeless one is dropped
+NOISE_LIMIT = 4.0  # times the temperature: the most that the Gumbel noise takes off a cost
 
 
-class Offers(NamedTuple):
-    """Like sets of a stock's strokes: (D, n) rows, their `likeness` keys, flaws, tolls and characters' codes.
+class Candidates(NamedTuple):
+    """Like sets of a library's strokes: (D, n) rows, their `likeness` keys, flaws, reuse penalties and codes.
 
-    `reference` and `liveliness` are the stock's own. `named` offers are all the same part.
+    `reference` is the library's own. `named` candidates are all the same part. `weights` are the costs of
+    shapes that differ in the reference, of those that differ in this hand, and of the square of a stretch's.
     """
 
     rows: Rows
     keys: Floats
     flaws: Floats
-    tolls: Floats
+    penalties: Floats
     codes: Rows
     reference: Floats
-    liveliness: float
+    weights: tuple[float, float, float]
     named: bool
 
 
@@ -67,7 +60,7 @@ def moments(strokes: Floats, rows: Rows, side: int) -> tuple[float, float]:
 
 
 @compiled
-def likeness(reference: Floats, own: Floats, sets: Rows, liveliness: float, named: bool) -> Floats:
+def likeness(reference: Floats, own: Floats, sets: Rows, weights: tuple[float, float, float]) -> Floats:
     """(D, K) keys of (D, n) sets of rows, whose squared distance is the cost of a swap.
 
     `own` has the strokes in this hand: as they were written, or as they are predicted.
@@ -75,8 +68,7 @@ def likeness(reference: Floats, own: Floats, sets: Rows, liveliness: float, name
     count, steps = sets.shape[1], reference.shape[1] - 1
     blocks = (2 + count * (4 * len(MARKS) + 2 * steps)) // BLOCK + 1
     keys = np.zeros((len(sets), blocks * BLOCK), np.float32)
-    unlike = np.sqrt((UNLIKE_NAMED if named else UNLIKE) / count)
-    unexpected = np.sqrt(UNEXPECTED / count) / liveliness
+    unlike, unexpected = np.sqrt(weights[0] / count), np.sqrt(weights[1] / count)
     for at in range(len(sets)):
         rows, key, filled = sets[at], keys[at], 2
         wide, high = moments(reference, rows, 0)[1], moments(reference, rows, 1)[1]
@@ -86,7 +78,7 @@ def likeness(reference: Floats, own: Floats, sets: Rows, liveliness: float, name
         )  # half of a stretch is free
         for side in range(2):
             middle, (own_middle, size) = moments(reference, rows, side)[0], moments(own, rows, side)
-            key[side] = np.sqrt(STRETCH) * np.log(size + FLAT)
+            key[side] = np.log(size + FLAT)
             for row in rows:
                 for mark in MARKS:
                     key[filled] = unlike * (reference[row, mark, side] - middle) / spreads[side]
@@ -103,56 +95,56 @@ def likeness(reference: Floats, own: Floats, sets: Rows, liveliness: float, name
     return keys
 
 
-def costs_of(reference: Floats, predicted: Floats, wanted: Rows, offers: Offers) -> Floats:
-    """(W, D): what `best_offers` counts for each named offer, at each of (W, n) rows of the two tables."""
-    keys = likeness(reference, predicted, wanted, offers.liveliness, offers.named)
-    stretch = square_distances(keys[:, :2], offers.keys[:, :2])
-    return offers.flaws + OVERSTRETCH * stretch**2 + square_distances(keys, offers.keys)
+def costs_of(reference: Floats, predicted: Floats, wanted: Rows, candidates: Candidates) -> Floats:
+    """(W, D): what `best_candidates` counts for each named one, at each of (W, n) rows of the two tables."""
+    keys = likeness(reference, predicted, wanted, candidates.weights)
+    stretch = square_distances(keys[:, :2], candidates.keys[:, :2])
+    return candidates.flaws + candidates.weights[2] * stretch**2 + square_distances(keys, candidates.keys)
 
 
 @compiled
-def best_offers(
+def best_candidates(
     reference: Floats,
     predicted: Floats,
     wanted: Rows,
     code: int,
-    offers: Offers,
+    candidates: Candidates,
     most: float,
     care: float,
-    chance: float,
+    temperature: float,
     seed: int,
 ) -> tuple[Rows, Floats]:
-    """For (1, n) rows of the two tables, the best few offers under `most` (or -1), and their costs.
+    """For (1, n) rows of the two tables, the best few candidates under `most` (or -1), and their costs.
 
-    A character, `code`, never lends to itself: its variants are to differ from it. Unless the offers are
+    A character, `code`, never lends to itself: its variants are to differ from it. Unless the candidates are
     a named part, they must turn as the wanted strokes do. Flaws count `care` times.
-    Tolls, and noise of size `chance`, change the order but not the costs.
+    Reuse penalties, and Gumbel noise at this `temperature`, change the order but not the costs.
     """
     np.random.seed(seed)
-    key = likeness(reference, predicted, wanted, offers.liveliness, offers.named)[0]
+    key = likeness(reference, predicted, wanted, candidates.weights)[0]
     best, costs, drawn = np.full(CHOICES, -1, np.intp), np.zeros(CHOICES), np.full(CHOICES, most, np.float32)
-    for at in range(len(offers.rows)):
-        stretch = (key[0] - offers.keys[at, 0]) ** 2 + (key[1] - offers.keys[at, 1]) ** 2
-        cost = care * (offers.flaws[at] + OVERSTRETCH * stretch**2)
-        bound = drawn[-1] + LUCKIEST * chance - offers.tolls[at]
+    for at in range(len(candidates.rows)):
+        stretch = (key[0] - candidates.keys[at, 0]) ** 2 + (key[1] - candidates.keys[at, 1]) ** 2
+        cost = care * (candidates.flaws[at] + candidates.weights[2] * stretch**2)
+        bound = drawn[-1] + NOISE_LIMIT * temperature - candidates.penalties[at]
         for block in range(len(key) // BLOCK):
             if cost > bound:
                 break
-            ours, theirs, square = key[block * BLOCK :], offers.keys[at, block * BLOCK :], np.float32(0)
+            ours, theirs, square = key[block * BLOCK :], candidates.keys[at, block * BLOCK :], np.float32(0)
             for k in range(BLOCK):
                 square += (ours[k] - theirs[k]) * (ours[k] - theirs[k])
             cost += square
-        if cost > bound or offers.codes[at] == code:
+        if cost > bound or candidates.codes[at] == code:
             continue
-        lucky = cost + offers.tolls[at]
-        lucky += chance * max(np.log(-np.log(1 - np.random.random()) + 1e-9), -LUCKIEST)
-        fits = lucky < drawn[-1]
-        for k in range(0 if offers.named else wanted.shape[1]):
-            fits = fits and same_turns(reference[wanted[0, k]], offers.reference[offers.rows[at, k]])
+        noisy = cost + candidates.penalties[at]
+        noisy += temperature * max(np.log(-np.log(1 - np.random.random()) + 1e-9), -NOISE_LIMIT)
+        fits = noisy < drawn[-1]
+        for k in range(0 if candidates.named else wanted.shape[1]):
+            fits = fits and same_turns(reference[wanted[0, k]], candidates.reference[candidates.rows[at, k]])
         if fits:
             k = CHOICES - 1
-            while k and lucky < drawn[k - 1]:
+            while k and noisy < drawn[k - 1]:
                 best[k], costs[k], drawn[k] = best[k - 1], costs[k - 1], drawn[k - 1]
                 k -= 1
-            best[k], costs[k], drawn[k] = at, cost, lucky
+            best[k], costs[k], drawn[k] = at, cost, noisy
     return best, costs

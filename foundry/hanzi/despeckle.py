@@ -13,7 +13,7 @@ AROUND = np.array([(0, 0), (-2, 0), (2, 0), (0, -2), (0, 2)])  # where a stroke'
 THICKER = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 
 
-def without_crumbs(ink: NDArray[np.uint8], skeleton: Floats) -> NDArray[np.uint8]:
+def despeckle(ink: NDArray[np.uint8], skeleton: Floats) -> NDArray[np.uint8]:
     """`ink` itself, changed."""
     count, blobs = cv2.connectedComponents(ink, ltype=cv2.CV_16U)
     areas = cv2.calcHist([blobs], [0], None, [count], [0, count]).ravel()

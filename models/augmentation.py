@@ -4,19 +4,13 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from models.strokes import POINTS, Characters, along, bounds, frame
+from models.cursive import cursive
+from models.strokes import POINTS, Characters, along, bounds, frame, normal, uniform
 
 # Standard deviations of (scale, turn and shear, shift) for a part at each depth, in an untidy hand.
 PART_NOISE = ((0.14, 0.07, 0.025), (0.10, 0.05, 0.014), (0.07, 0.04, 0.008))
+STRAY_SHARE = 0.06  # of pictures have a line that belongs to no stroke
 SCRIBBLES = 6  # the most lines that cross a character out
-
-
-def uniform(like: Tensor, low: float, high: float, *shape: int) -> Tensor:
-    return torch.rand(shape, device=like.device) * (high - low) + low
-
-
-def normal(like: Tensor, *shape: int) -> Tensor:
-    return torch.randn(shape, device=like.device)
 
 
 def bent(points: Tensor, centre: Tensor, matrix: Tensor) -> Tensor:
@@ -40,7 +34,7 @@ def softened(points: Tensor, amount: Tensor) -> Tensor:
 def distorted(points: Tensor, characters: Characters) -> Tensor:
     """(N, S, POINTS, 2) skeletons as some careless writer might have them."""
     count, strokes = characters.present.shape
-    untidy = uniform(points, 0.15, 1.45, count, 1, 1)
+    untidy = uniform(points, 0.1, 1.5, count, 1, 1)
     eye, kinship = torch.eye(2, device=points.device), characters.kinship()
     for depth, (scale, turn, shift) in enumerate(PART_NOISE):
         members = kinship[..., depth] * characters.present[:, None]
@@ -62,7 +56,7 @@ def distorted(points: Tensor, characters: Characters) -> Tensor:
     )
 
     t = torch.linspace(0, 1, POINTS, device=points.device)
-    tail = (uniform(points, 0, 1, count, strokes, 1) < 0.12) * uniform(points, 0, 0.45, count, strokes, 1)
+    tail = (uniform(points, 0, 1, count, strokes, 1) < 0.14) * uniform(points, 0, 0.6, count, strokes, 1)
     points = points + (points[:, :, -1:] - points[:, :, 4:5]) * (tail * untidy * t**3)[..., None]
     bows = torch.stack([(torch.pi * t).sin(), 0.5 * (2 * torch.pi * t).sin()], 1)
     points = (
@@ -74,26 +68,12 @@ def distorted(points: Tensor, characters: Characters) -> Tensor:
     start, end = (uniform(points, 0, 1, 2, count, strokes, 1) ** 4 * 0.2 * untidy).unbind()
     points = along(points, start + (1 - start - end) * t)
 
+    reach = (points - 0.5).norm(dim=-1, keepdim=True)  # some hands write the middle small, and sweep out
+    points = points + (points - 0.5) * reach * uniform(points, -0.3, 0.9, count, 1, 1, 1) * untidy[..., None]
+
     slant = normal(points, count, 1, 2, 2) * (0.07 + 0.03 * eye)
-    slant[:, :, 0, 1] -= uniform(points, -0.08, 0.25, count, 1)  # level strokes rise to the right
+    slant[:, :, 0, 1] -= uniform(points, -0.08, 0.36, count, 1)  # level strokes rise to the right
     return rippled(bent(points, torch.full_like(points[:, :, 0], 0.5), slant), 0.008 * untidy)
-
-
-def joins(points: Tensor, present: Tensor) -> tuple[Tensor, Tensor]:
-    """The pen's trail from each stroke towards the next, (N, S, POINTS, 2), and where there is one."""
-    count, strokes = present.shape
-    start, end = points[:, :, -1], points[:, :, 0].roll(-1, 1)
-    gap = (end - start).norm(dim=-1, keepdim=True)
-    leave = F.normalize(start - points[:, :, -2], dim=-1)
-    arrive = F.normalize(points[:, :, 1].roll(-1, 1) - end, dim=-1)
-    swing = uniform(points, 0, 1, 2, count, strokes, 1) ** 2 * 0.45 * gap
-    controls = torch.stack([start, start + swing[0] * leave, end - swing[1] * arrive, end], 2)
-    reach = uniform(points, 0.1, 2.0, count, strokes, 1).clamp(max=1)
-    t = torch.linspace(0, 1, POINTS, device=points.device) * reach
-    t = torch.where(uniform(points, 0, 1, count, strokes, 1) < 0.2, 1 - t, t)
-    blend = torch.stack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3], -1)
-    habit = uniform(points, -0.4, 1.1, count, 1) * (-gap[..., 0] * reach[..., 0] / 0.4).exp()
-    return blend @ controls, (uniform(points, 0, 1, count, strokes) < habit) & F.pad(present[:, 1:], (0, 1))
 
 
 def scribbles(like: Tensor) -> tuple[Tensor, Tensor]:
@@ -122,6 +102,15 @@ def scribbles(like: Tensor) -> tuple[Tensor, Tensor]:
     )
 
 
+def strays(like: Tensor) -> Tensor:
+    """(N, 1, POINTS, 2): a short line near the edge of the unit box, as a neighbour's stroke leaves one."""
+    place = 0.5 + F.normalize(normal(like, len(like), 1, 1, 2), dim=-1) * uniform(
+        like, 0.45, 0.65, len(like), 1, 1, 1
+    )
+    t = torch.linspace(-1, 1, POINTS, device=like.device)[:, None]
+    return place + 0.05 * t * normal(like, len(like), 1, 1, 2)
+
+
 def painted(lines: Tensor, radii: Tensor, drawn: Tensor, side: int) -> Tensor:
     """(N, side, side) pictures of (N, L, P, 2) lines in the unit box, with (N, L, P) radii in pixels."""
     row, line = drawn.nonzero(as_tuple=True)
@@ -148,14 +137,14 @@ def pen_radii(lines: Tensor, present: Tensor, side: int) -> Tensor:
     """(N, L, P) radii in pixels, from ballpoint to brush; crowded characters get thinner lines."""
     count, total = lines.shape[:2]
     crowding = (present.sum(1) / 9.0).clamp(min=0.5).view(-1, 1, 1) ** -0.3
-    base = (0.009 + 0.028 * uniform(lines, 0, 1, count, 1, 1) ** 1.6) * side * crowding
+    base = (0.009 + 0.028 * uniform(lines, 0, 1, count, 1, 1) ** 2) * side * crowding
     swell = F.interpolate(normal(lines, count, total, 4), POINTS, mode="linear", align_corners=True)
     t = torch.linspace(0, 1, POINTS, device=lines.device)
     taper = 1 - uniform(lines, 0, 0.7, count, total, 1) * uniform(lines, 0, 1, count, 1, 1) * t**3
     return (base * (swell * uniform(lines, 0.03, 0.3, count, 1, 1)).exp() * taper).clamp(0.3, 0.042 * side)
 
 
-def scrawled(points: Tensor, characters: Characters, crossed: Tensor, side: int) -> tuple[Tensor, Tensor]:
+def synthesised(points: Tensor, characters: Characters, crossed: Tensor, side: int) -> tuple[Tensor, Tensor]:
     """Pictures, (N, side, side), of distorted skeletons, and those skeletons in the pictures' frames.
 
     Rows where `crossed` is set are scribbled out.
@@ -164,10 +153,11 @@ def scrawled(points: Tensor, characters: Characters, crossed: Tensor, side: int)
     points = distorted(points, characters)
     short = points.diff(dim=2).norm(dim=-1).sum(2) < 0.22
     skipped = short & (torch.rand_like(short, dtype=torch.float) < 0.03) & (present.sum(1, keepdim=True) > 5)
-    trails, joined = joins(points, present)
-    lines, drawn = torch.cat([points, trails], 1), torch.cat([present & ~skipped, joined], 1)
+    points, trails, trailing = cursive(points, characters)
+    lines = torch.cat([points, trails, strays(points)], 1)
+    drawn = torch.cat([present & ~skipped, trailing, uniform(points, 0, 1, len(points), 1) < STRAY_SHARE], 1)
     radii = pen_radii(lines, present, side)
-    radii[:, strokes:] *= uniform(points, 0.5, 1, len(points), strokes, 1)
+    radii[:, strokes:] *= uniform(points, 0.35, 1.4, len(points), strokes + 1, 1).clamp(max=1)
     marks, marked = scribbles(points)
     marked &= crossed[:, None]
     low, high = bounds(torch.cat([lines, marks], 1), torch.cat([drawn, marked], 1))

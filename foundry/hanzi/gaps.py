@@ -11,11 +11,10 @@ import numpy as np
 
 from foundry.core.kernels import compiled
 from foundry.core.polylines import Floats, closest, nearest
-from foundry.hanzi.check import TOUCHING
 from foundry.skeletons.table import Rows
 
 # Lengths are in glyph pixels. A gap is the paper between two strokes' ink, and negative where they overlap.
-KINDS = (TOUCHING, 13.0)  # between two reference strokes, up to which they meet, or are near; or else apart
+KINDS = (7.0, 13.0)  # between two reference strokes, up to which they meet, or are near; or else apart
 WIDEST = 16.0  # no wider gap is measured
 ACTIVE = 11.0  # and no wider one is changed or held
 PREDICTION = 0.25  # the predicted skeleton's say, against the ink's, in which gaps close
@@ -93,7 +92,7 @@ def scores_of(gaps: Floats, seams: Seams) -> Floats:
 def spacing_of(made: Sequence[tuple[Floats, Seams, Rows]], written: Sequence[Floats]) -> Floats:
     """(KINDS + 1, 2, LEVELS): the scores of gaps between pieces, and the written gaps of the same rank.
 
-    `made` holds each character's gaps before any easing, its seams, and each stroke's piece.
+    `made` holds each character's gaps before any relaxing, its seams, and each stroke's piece.
     """
     rows = [
         np.stack([scores_of(gaps, seams), real, seams.kinds])[:, pieces[:, None] < pieces]
@@ -112,7 +111,7 @@ def spacing_of(made: Sequence[tuple[Floats, Seams, Rows]], written: Sequence[Flo
 def wanted_gaps(
     gaps: Floats, scores: Floats, kinds: Rows, pieces: Rows, donated: Floats, spacing: Floats, radius: float
 ) -> Floats:
-    """(S, S) gaps to ease towards, or WIDEST for none. `donated` has those that each piece came with."""
+    """(S, S) gaps to relax towards, or WIDEST for none. `donated` has those that each piece came with."""
     wanted = np.full((len(gaps), len(gaps)), WIDEST, np.float32)
     for a in range(len(gaps)):
         for b in range(a):

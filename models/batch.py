@@ -14,7 +14,7 @@ HINTS = 6
 
 
 @dataclass(frozen=True)
-class Scene:
+class StrokeBatch:
     """Strokes lie in flat tables of T rows, in the order of `characters.present`.
 
     A character's centre is at the origin, y is down, and a typical one is 1 long.
@@ -47,12 +47,12 @@ class Scene:
         return present.flatten().cumsum(0).view_as(present) - 1
 
 
-def joined(scenes: Sequence[Scene]) -> Scene:
-    most = max(scene.characters.present.shape[1] for scene in scenes)
+def joined(batches: Sequence[StrokeBatch]) -> StrokeBatch:
+    most = max(batch.characters.present.shape[1] for batch in batches)
 
     def stacked(name: str) -> Tensor:
-        tables = (getattr(scene.characters, name).transpose(1, -1) for scene in scenes)
+        tables = (getattr(batch.characters, name).transpose(1, -1) for batch in batches)
         return torch.cat([F.pad(table, (0, most - table.shape[-1])).transpose(1, -1) for table in tables])
 
     characters = Characters(stacked("points"), stacked("present"), stacked("groups"))
-    return Scene(characters, *map(torch.cat, zip(*(scene.tables() for scene in scenes), strict=True)))
+    return StrokeBatch(characters, *map(torch.cat, zip(*(batch.tables() for batch in batches), strict=True)))

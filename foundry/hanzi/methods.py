@@ -1,0 +1,56 @@
+"""The stage that gets a hand's ways of making hanzi ready. Each method has its own for unwritten ones."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from foundry.core.cache import digest
+from foundry.core.context import Context
+from foundry.core.glyph import Pen
+from foundry.core.options import Method
+from foundry.hanzi.assemble import Assembler
+from foundry.hanzi.calibrate import calibrated, gains_of, trials_of
+from foundry.hanzi.library import PartLibrary
+from foundry.hanzi.plan import Planner
+from foundry.hanzi.rendered import Rendered
+from foundry.hanzi.style import Style
+from foundry.hanzi.tuning import Tuning
+from foundry.hanzi.way import Way, Ways
+from foundry.hanzi.written import AsWritten
+from foundry.strokes.hand import Hand
+from foundry.strokes.ownership import Donor
+
+
+def from_parts(hand: Hand, library: PartLibrary, style: Style, tuning: Tuning, context: Context) -> Way:
+    planner = Planner(library, style.skeletons, tuning.costs, context.options.seed)
+    assembler = Assembler(planner, style.renderer, tuning)
+    if not tuning.placing.calibrate:
+        return assembler
+    return calibrated(assembler, hand.teachers, context.cache, digest(style.identity, tuning))
+
+
+def from_renderer(hand: Hand, library: PartLibrary, style: Style, tuning: Tuning, context: Context) -> Way:
+    way = Rendered(style.skeletons, style.renderer, library.widths)
+    trials = trials_of(library)
+    samples = [hand.teachers[at] for at in trials]
+    gains = gains_of(
+        samples, library.table.counts[trials], lambda at: next(way.makings(samples[at].char)).glyph.ink
+    )
+    return replace(way, gains=gains)
+
+
+UNWRITTEN: dict[Method, Callable[[Hand, PartLibrary, Style, Tuning, Context], Way]] = {
+    "default": from_parts,
+    "paper": from_renderer,
+}
+
+
+def prepare_ways(hand: Hand, donors: Sequence[Donor], style: Style, tuning: Tuning, context: Context) -> Ways:
+    library = PartLibrary(donors, style.skeletons, tuning.flaws)
+    return Ways(
+        AsWritten(hand.hanzi, dict(zip(hand.teachers, donors, strict=True)), library.widths),
+        UNWRITTEN[context.options.method](hand, library, style, tuning, context),
+        Pen(2 * float(np.median([donor.radius for donor in donors])), -float(library.axes.rows[1, 0])),
+        digest(style.identity, tuning),
+    )

@@ -1,0 +1,35 @@
+"""Glyphs that the rendering network inks whole, on the predicted skeleton, as in FontRL."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import count
+
+import numpy as np
+
+from foundry.core.glyph import Glyph
+from foundry.core.polylines import Floats
+from foundry.hanzi.render import rendered
+from foundry.hanzi.target import NO_GAINS, centring, target_of
+from foundry.hanzi.way import Made, Way
+from foundry.hanzi.width import WidthModel
+from foundry.skeletons.learn import Skeletons
+from models.renderer import Renderer
+
+
+@dataclass(frozen=True)
+class Rendered(Way):
+    skeletons: Skeletons
+    renderer: Renderer
+    widths: WidthModel
+    gains: Floats = field(default_factory=NO_GAINS.copy)
+
+    def makings(self, char: str) -> Iterator[Made]:
+        table = self.skeletons.table
+        character = table.index[char]
+        for form in count():
+            predicted = self.skeletons.strokes[table.rows(character)]
+            target = target_of(table, character, predicted, form, self.widths, self.gains)
+            radius = float(target.radii.mean())
+            scale, shift = centring(target.predicted, radius)
+            ink = rendered(self.renderer, (target.predicted * scale + shift).astype(np.float32), radius)
+            yield Made(Glyph.of(char, ink, form), "drawn", "", 1.0)

@@ -1,0 +1,43 @@
+"""The one interface of every way to make a hanzi."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from foundry.core.glyph import Glyph, Pen
+
+Origin = Literal["written", "assembled", "drawn"]  # "drawn": the renderer inked at least one stroke
+
+
+@dataclass(frozen=True)
+class Made:
+    """A glyph and its history. `donors` are the written characters whose ink it has."""
+
+    glyph: Glyph
+    origin: Origin
+    donors: str
+    confidence: float
+
+
+class Way(ABC):
+    @abstractmethod
+    def makings(self, char: str) -> Iterator[Made]:
+        """Different glyphs for the character, as forms 0, 1 and so on, each made when it is asked for."""
+
+    def borrowers(self, lenders: Collection[str]) -> set[str]:
+        """The characters that would now take ink from one of these written ones."""
+        return set()
+
+
+@dataclass(frozen=True)
+class Ways:
+    """How a hand's written characters get their glyphs, and how all others do.
+
+    `identity` stays the same for as long as what the ways have learned of the hand does.
+    """
+
+    written: Way
+    unwritten: Way
+    pen: Pen
+    identity: str

@@ -1,0 +1,1 @@
+"""What `lab.score` is made of."""
