@@ -18,8 +18,9 @@ def run(args: argparse.Namespace) -> int:
     from foundry.intake.inputs import by_character, read_paths
     from foundry.intake.outputs import write_samples
     from foundry.intake.summary import report
+    from foundry.intake.texts import read_text
 
-    readings = read_paths(args.inputs)
+    readings = read_paths(args.inputs, text=read_text(args.text) if args.text else "")
     print("\n".join(report(readings)))
     samples = by_character(readings)
     if not samples:

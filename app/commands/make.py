@@ -36,11 +36,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     options = Options(**{name: getattr(args, name) for name in OPTIONS})
-    make(args.inputs, args.output, options, " ".join(args.accept))
+    make(args.inputs, args.output, options, " ".join(args.accept), args.text)
     return 0
 
 
-def make(inputs: Sequence[Path], output: Path, options: Options, accept: str = "") -> None:
+def make(
+    inputs: Sequence[Path], output: Path, options: Options, accept: str = "", text: Path | None = None
+) -> None:
     started = time.monotonic()
     files = FontFiles(output)
     files.require_writable()
@@ -53,12 +55,13 @@ def make(inputs: Sequence[Path], output: Path, options: Options, accept: str = "
         from foundry.intake.inputs import read_paths, usable_samples
         from foundry.intake.readiness import require_enough
         from foundry.intake.summary import report
+        from foundry.intake.texts import read_text
 
         accepted = parse_characters(accept)
         choose_device(options.device)  # a missing GPU is named before the reading, not after it
-        readings = read_paths(inputs)
+        readings = read_paths(inputs, text=read_text(text) if text else "")
         bars.advance("reading", 1)
-        bars.notice("\n".join(report(readings, accepted)))
+        bars.notice("\n".join(report(readings, accepted, options.script)))
         samples = usable_samples(readings, accepted)
         require_enough(sample.char for sample in samples)
 

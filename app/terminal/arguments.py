@@ -55,7 +55,14 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="INPUT",
-        help="a photo, scan or PDF of sheets, a picture named like U+6C38.png, or a folder or ZIP of those",
+        help="a photo, scan or PDF of sheets or of any page of handwriting, a picture named like U+6C38.png, "
+        "or a folder or ZIP of those",
+    )
+    parser.add_argument(
+        "--text",
+        type=Path,
+        metavar="FILE",
+        help="what your pages of handwriting say, if you have it typed; it may differ a little",
     )
 
 

@@ -19,9 +19,9 @@ from foundry.intake.repeats import earlier_readings
 MAX_THREADS = 4  # each holds a page, about 200 MB
 
 
-def read_paths(paths: Iterable[Path], threads: int | None = None) -> list[Reading]:
+def read_paths(paths: Iterable[Path], threads: int | None = None, text: str = "") -> list[Reading]:
     """Reads files, folders and ZIPs in the order given, on all cores. Bad input is never raised."""
-    return read_files(_files(paths), threads or min(MAX_THREADS, cores()))
+    return read_files(_files(paths), threads or min(MAX_THREADS, cores()), text)
 
 
 def _files(paths: Iterable[Path]) -> Iterator[tuple[str, bytes | Refusal]]:

@@ -14,10 +14,6 @@ MESSAGES = {
     "locked_pdf": "is locked with a password; save a copy without one",
     "locked_zip": "is locked with a password; zip the files again without one",
     "zip_method": "is compressed in a way that cannot be read; zip it again with the standard method",
-    "not_a_sheet": (
-        "is not a handfont sheet; photograph a whole printed sheet, "
-        "or name a picture of one character after it, like 永.png"
-    ),
     "no_handwriting": (
         "shows no handwriting; photograph a page of handwritten Chinese or a printed sheet, "
         "or name a picture of one character after it, like 永.png"

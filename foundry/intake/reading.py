@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from foundry.core.characters import is_hanzi
@@ -11,6 +12,7 @@ from foundry.core.sample import Sample
 from foundry.intake import archives, limits
 from foundry.intake.characters import named_character, require_writable
 from foundry.intake.ink import Grey
+from foundry.intake.pages.result import FreePage
 from foundry.intake.pen import Stroke, draw_strokes
 from foundry.intake.pictures import Picture, open_pictures
 from foundry.intake.problems import Refusal
@@ -21,6 +23,7 @@ from foundry.intake.sheets.register import MIN_SHEET_SIDE, Sheet, find_sheets
 from foundry.intake.single import read_single
 
 _WHOLE_FILE = {"too_many_files", "zip_too_large"}
+PAGE_SAMPLES = 4  # from which a picture that is named after a character is a page all the same
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Reading:
     `name` is the file's, with the path inside a ZIP and the place inside a PDF or TIFF. `page` is the
     number printed on the sheet, one of `pages`. `empty` holds the characters whose cells are empty.
     `reviewed` is set once the samples' doubts are final, `own_list` on a sheet of the user's characters,
-    and `finished` on a file that `storage.to_png` wrote.
+    and `finished` on a file that `storage.to_png` wrote. `free` is set on a page that is none of our sheets.
     """
 
     name: str
@@ -42,6 +45,7 @@ class Reading:
     reviewed: bool = False
     own_list: bool = False
     finished: bool = False
+    free: FreePage | None = None
 
 
 @dataclass(frozen=True)
@@ -55,17 +59,22 @@ def read_file(name: str, data: bytes) -> list[Reading]:
     return read_files([(name, data)])
 
 
-def read_files(files: Iterable[tuple[str, bytes | Refusal]], threads: int = 1) -> list[Reading]:
-    """As `read_file`, for several. Only a few pictures are in memory at a time."""
+def read_files(
+    files: Iterable[tuple[str, bytes | Refusal]], threads: int = 1, text: str = ""
+) -> list[Reading]:
+    """As `read_file`, for several. Only a few pictures are in memory at a time.
+
+    `text` is what the free pages among them say, if the user has it.
+    """
     readings: list[Reading] = []
     pending: deque[Future[list[Reading]]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for name, data in files:
             for item in _items(name, data):
                 if threads == 1:
-                    readings += _read(item)
+                    readings += _read(item, text)
                     continue
-                pending.append(pool.submit(_read, item))
+                pending.append(pool.submit(_read, item, text))
                 if len(pending) > threads:
                     readings += pending.popleft().result()
         for future in pending:
@@ -128,7 +137,7 @@ def _unpack(name: str, data: bytes | Refusal, allowance: archives.Allowance, dep
         yield _Item(name, refusal)
 
 
-def _read(item: _Item) -> list[Reading]:
+def _read(item: _Item, text: str) -> list[Reading]:
     picture = item.content
     if isinstance(picture, Refusal):
         return [_refused(item.name, picture)]
@@ -141,12 +150,43 @@ def _read(item: _Item) -> list[Reading]:
         if sheets := find_sheets(grey, thorough=char.isascii()):
             return [_read_sheet(name, grey, sheet) for sheet in sheets]
         if len(char) != 1:
-            raise Refusal(why_no_sheet(grey))
-        if char.isascii() and max(grey.shape) >= MIN_SHEET_SIDE and why_no_sheet(grey) != "not_a_sheet":
-            raise Refusal(why_no_sheet(grey))
-        return [_single(name, char, picture, grey)]
+            return [_free_page(name, picture, grey, text)]
+        if max(grey.shape) < MIN_SHEET_SIDE:
+            return [_single(name, char, picture, grey)]
+        return [_single_or_page(name, char, picture, grey, text)]
     except Refusal as refusal:
         return [_refused(name, refusal)]
+
+
+def _free_page(name: str, picture: Picture, grey: Grey, text: str) -> Reading:
+    from foundry.intake.pages.reader import read_page  # loads the OCR, which sheets do without
+
+    try:
+        page = read_page(picture.load_colour(), text)
+    except Refusal as refusal:
+        if why := why_no_sheet(grey):
+            raise Refusal(why) from refusal
+        raise
+    return Reading(name, samples=page.samples, reviewed=True, free=page)
+
+
+def _single_or_page(name: str, char: str, picture: Picture, grey: Grey, text: str) -> Reading:
+    """A large picture that is named after a character, as 信.jpg is, may still be a page. 1.jpg often is."""
+    single: Reading | Refusal
+    try:
+        if char.isascii() and (why := why_no_sheet(grey)):
+            raise Refusal(why)
+        single = _single(name, char, picture, grey)
+        if not char.isascii():
+            return single
+    except Refusal as refusal:
+        single = refusal
+    with suppress(Refusal):
+        if len((page := _free_page(name, picture, grey, text)).samples) >= PAGE_SAMPLES:
+            return page
+    if isinstance(single, Refusal):
+        raise single
+    return single
 
 
 def _refused(name: str, refusal: Refusal) -> Reading:

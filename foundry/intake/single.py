@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from foundry.core.characters import is_hanzi
 from foundry.core.sample import Doubt, Sample
 from foundry.intake.ink import MIN_DARKNESS, Grey, blobs, close, darkness, framed, lift
+from foundry.intake.pages.boxed import clear_rules
 from foundry.intake.problems import Refusal
 
 FRAME = 224  # pixels that the picture's longer side becomes: the box and a bit
@@ -24,6 +25,7 @@ def read_single(char: str, grey: Grey) -> Sample:
         raise Refusal("too_small")
     dark = _darkness(_dark_on_light(_resized(grey)))
     height, width = dark.shape
+    clear_rules(dark)
     _clear_rim(dark)
     writing = lift(np.pad(dark, 2), MIN_DARKNESS, is_hanzi(char))
     if writing is None:

@@ -1,12 +1,17 @@
 """What the command line tells the user about the pages that it read."""
 
 from collections.abc import Sequence
+from itertools import compress
 
+from foundry.core.options import Script
 from foundry.core.sample import Doubt, Sample
 from foundry.intake.inputs import by_character
+from foundry.intake.pages.phrases import to_copy
+from foundry.intake.pages.writers import strangers
 from foundry.intake.problems import printable
 from foundry.intake.reading import Reading
 
+PHRASES = 20  # to copy, that are shown after free pages
 DOUBT_WORDS: dict[Doubt, str] = {
     "crossed_out": "crossed out",
     "another_character": "another character",
@@ -17,19 +22,23 @@ DOUBT_WORDS: dict[Doubt, str] = {
 }
 
 
-def report(readings: Sequence[Reading], accept: str = "") -> list[str]:
+def report(readings: Sequence[Reading], accept: str = "", script: Script = "simplified") -> list[str]:
     """Lines of plain text: each page, each problem, and what is left to redo."""
     lines = []
     for reading in readings:
         if reading.problem:
             lines.append(reading.problem.message)
+        elif reading.free:
+            sure = {sample.char for sample in reading.samples if sample.doubt is None}
+            taken = f"{len(sure)} different characters taken, of {reading.free.seen} written"
+            lines.append(f"{printable(reading.name)}: {'; '.join([taken, *_doubts(reading.samples)])}")
         elif reading.page or _doubts(reading.samples):
             page = f"page {reading.page}{' of your list' * reading.own_list}"
             facts = [page, f"{len(reading.samples)} cells read"] if reading.page else []
             notes = [f"empty: {' '.join(reading.empty)}"] if reading.empty else []
             said = [", ".join(facts), *notes, *_doubts(reading.samples)]
             lines.append(f"{printable(reading.name)}: {'; '.join(filter(None, said))}")
-    lines += _missing_pages(readings)
+    lines += _missing_pages(readings) + _other_hands(readings)
     ranked = by_character(readings, accept)
     doubtful = "".join(char for char, samples in ranked.items() if samples[0].doubt)
     lines.append(
@@ -40,7 +49,18 @@ def report(readings: Sequence[Reading], accept: str = "") -> list[str]:
             "These stay out of the font until you write them again or confirm them "
             f"with `make --accept`: {doubtful}"
         )
+    if any(reading.free for reading in readings):
+        phrases = to_copy(ranked.keys() - set(doubtful), PHRASES, script)
+        lines.append(f"Copying these onto any paper would add most: {' '.join(p.text for p in phrases)}")
     return lines
+
+
+def _other_hands(readings: Sequence[Reading]) -> list[str]:
+    others = strangers([reading.free.signature if reading.free else () for reading in readings])
+    return [
+        f"{printable(reading.name)} seems to be in someone else's hand; if it is, run again without it."
+        for reading in compress(readings, others)
+    ]
 
 
 def _doubts(samples: Sequence[Sample]) -> list[str]:

@@ -24,7 +24,7 @@ def contents(folder):
 
 
 def raises(error):
-    def fail(*_):
+    def fail(*_, **__):
         raise error
 
     return fail
@@ -88,7 +88,7 @@ def test_bad_files_are_named_and_good_ones_still_count(engine, pictures, tmp_pat
 def test_doubtful_samples_stay_out_until_accepted(engine, hand, tmp_path, monkeypatch, capsys):
     doubtful = [replace(sample, doubt="crossed_out") for sample in hand[:3]]
     reading = Reading("page.jpg", 1, (*doubtful, *hand[3:90]))
-    monkeypatch.setattr(inputs, "read_paths", lambda _: [reading])
+    monkeypatch.setattr(inputs, "read_paths", lambda *_, **__: [reading])
     first, second, third = (sample.char for sample in doubtful)
     assert (
         make("page.jpg", "-o", tmp_path / "a.ttf", "--accept", first, "--accept", f"U+{ord(second):X}") == 0

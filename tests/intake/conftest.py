@@ -1,6 +1,10 @@
+import sys
+from types import SimpleNamespace
+
 import pytest
 
 from foundry.intake import reading
+from foundry.intake.problems import Refusal
 from tests.intake import paper
 
 
@@ -14,6 +18,16 @@ def _without_review(request, monkeypatch):
 @pytest.fixture
 def review():
     pass
+
+
+@pytest.fixture
+def without_free_pages(monkeypatch):
+    """For tests of other inputs, which would each wait seconds for the OCR to find nothing."""
+
+    def read_page(*_):
+        raise Refusal("no_handwriting")
+
+    monkeypatch.setitem(sys.modules, "foundry.intake.pages.reader", SimpleNamespace(read_page=read_page))
 
 
 @pytest.fixture(scope="session")

@@ -123,11 +123,12 @@ def test_doubts_and_refusals_of_single_pictures():
 
 
 @pytest.mark.parametrize("kind", ["TIFF", "PDF"])
+@pytest.mark.usefixtures("without_free_pages")
 def test_several_pages_in_one_file(few, scan, kind):
     pages = [Image.fromarray(page) for page in (scan, np.full((400, 300), 255, np.uint8), filled("山水"))]
     readings = read_file("scan.jpg", saved(pages[0], kind, save_all=True, append_images=pages[1:]))
     assert misread(readings, few + "山水") == ""
-    assert readings[1].problem.message.startswith("scan.jpg (picture 2) is not a handfont sheet")
+    assert readings[1].problem.message.startswith("scan.jpg (picture 2) shows no handwriting")
 
 
 def test_a_48_megapixel_photo(few, photo):
@@ -212,6 +213,7 @@ def test_broken_bytes_give_a_sample_or_a_problem(data, at, junk):
     st.integers(1, 9),
     st.sampled_from(["永.png", "x1.png", "-.png"]),
 )
+@pytest.mark.usefixtures("without_free_pages")
 def test_pictures_of_any_shape_give_a_sample_or_a_problem(width, height, grain, name):
     pattern = np.random.default_rng(width).integers(0, 2, (grain, grain), np.uint8) * 255
     (reading,) = read_file(name, saved(cv2.resize(pattern, (width, height), interpolation=0), "PNG"))

@@ -24,6 +24,8 @@ from foundry.intake.storage import from_png, to_png
 from foundry.intake.summary import report
 from tests.intake.paper import filled, ink, same_ink, saved, strokes
 
+pytestmark = pytest.mark.usefixtures("without_free_pages")
+
 
 def sample(char, seed, doubt=None, source="sheet"):
     return Sample(char, np.random.default_rng(seed).integers(0, 256, (256, 256), np.uint8), source, doubt)
@@ -97,14 +99,14 @@ def test_extract_names_bad_files_keeps_good_ones_and_overwrites_no_original(tmp_
     (tmp_path / "U+6C38.png").write_bytes(original := saved(255 - ink("永"), "PNG"))
     inputs = [tmp_path / "U+6C38.png", tmp_path / "no\x1b.jpg"]
     for _ in range(2):
-        assert extract.run(argparse.Namespace(inputs=inputs, output=tmp_path / "out")) == 0
+        assert extract.run(argparse.Namespace(text=None, inputs=inputs, output=tmp_path / "out")) == 0
     assert "no?.jpg does not exist" in capsys.readouterr().out
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["U+6C38.png"]
     with pytest.raises(InputError, match="of your own"):
-        extract.run(argparse.Namespace(inputs=inputs, output=tmp_path))
+        extract.run(argparse.Namespace(text=None, inputs=inputs, output=tmp_path))
     assert (tmp_path / "U+6C38.png").read_bytes() == original
     with pytest.raises(InputError, match="No samples"):
-        extract.run(argparse.Namespace(inputs=inputs[1:], output=tmp_path / "out"))
+        extract.run(argparse.Namespace(text=None, inputs=inputs[1:], output=tmp_path / "out"))
 
 
 def test_pen_strokes_give_the_ink_of_a_pen():

@@ -23,21 +23,21 @@ class _Bar(NamedTuple):
     degrees: float
 
 
-def why_no_sheet(grey: Grey) -> str:
-    """A key of `problems.MESSAGES`."""
+def why_no_sheet(grey: Grey) -> str | None:
+    """A key of `problems.MESSAGES`, or None if the picture is of something else."""
     if max(grey.shape) < 100:
         return "too_small"
     shrink = max(grey.shape) / SIDE
     size = [max(1, round(side / shrink)) for side in grey.shape[::-1]]
     bars = _facing_bars(np.asarray(cv2.resize(grey, size, interpolation=cv2.INTER_AREA)))
     if not bars:
-        return "not_a_sheet"
+        return None
     if max(grey.shape) < SMALL_SIDE:
         return "too_small"
     strips = [_levelled(grey, bar, shrink) for bar in bars]
     if max(edge_blur(strip, 99) for strip in strips) > SOFT_EDGE_MM:
         return "too_blurred"
-    return "streaked" if all(map(_has_modules, strips)) else "not_a_sheet"
+    return "streaked" if all(map(_has_modules, strips)) else None
 
 
 def edge_blur(printed: Grey, percentile: float) -> float:

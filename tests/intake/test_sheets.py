@@ -13,6 +13,7 @@ from foundry.intake.sheets.warp import Warp
 from foundry.reference import bundled
 from tests.intake.paper import filled, ink, misread, photographed, same_ink, saved
 
+pytestmark = pytest.mark.usefixtures("without_free_pages")
 FULL = bundled().by_frequency()[300:390]
 
 
@@ -105,7 +106,7 @@ def test_streaks_past_reading_are_not_called_blur(scan):
 def test_the_table_beside_another_paper_is_not_taken_for_strips():
     picture = np.full((2000, 1500), 200, np.uint8)
     picture[400:1350, :70] = picture[400:1350, -70:] = 60
-    assert why_no_sheet(cv2.GaussianBlur(picture, (0, 0), 3)) == "not_a_sheet"
+    assert why_no_sheet(cv2.GaussianBlur(picture, (0, 0), 3)) is None
 
 
 def test_pencil_on_dark_print(few):
@@ -166,8 +167,8 @@ def test_cells_at_the_pictures_edge_are_cut_off(full):
         ("too_small", lambda photo: cv2.resize(photo, (600, 800), interpolation=cv2.INTER_AREA)),
         ("too_small", lambda photo: cv2.resize(photo, (240, 320), interpolation=cv2.INTER_AREA)),
         ("partial_sheet", lambda photo: photo[:1700]),
-        ("not_a_sheet", lambda photo: photo[500:1500, 500:1500]),
-        ("not_a_sheet", lambda photo: np.random.default_rng(0).integers(0, 255, (900, 700), np.uint8)),
+        ("no_handwriting", lambda photo: photo[1100:2100, 500:1500]),
+        ("no_handwriting", lambda photo: np.random.default_rng(0).integers(0, 255, (900, 700), np.uint8)),
     ],
 )
 def test_what_cannot_be_used_is_named(photo, code, change):
