@@ -93,7 +93,9 @@ def review(samples: Sequence[Sample], limits: Thresholds = THRESHOLDS) -> list[S
 
 def fault_odds(samples: Sequence[Sample]) -> NDArray[np.float64]:
     """(N, 2): the finder's log odds of another character, and of a scribble, against the right one."""
-    chances = np.log(np.reshape([fit.verdict for fit in find_strokes(samples, finder())], (-1, 3)) + 1e-9)
+    chances = np.log(
+        np.reshape([fit.verdict for fit in find_strokes(samples, finder(), bundled())], (-1, 3)) + 1e-9
+    )
     return chances[:, 1:] - chances[:, :1]
 
 
