@@ -46,6 +46,7 @@ class SampleOut(BaseModel):
     id: str
     char: str
     source: Source
+    page: str | None = Field(description="The id of the free page that it was taken from.")
     doubt: Doubt | None
     confirmed: bool
     others: list[str] = Field(description="Other characters that it may be, the likeliest first.")
@@ -126,6 +127,16 @@ class LeftOutOut(BaseModel):
     message: str
 
 
+class MarkOut(BaseModel):
+    sample: str
+    char: str
+    doubt: Doubt | None
+    others: list[str]
+    quad: list[tuple[float, float]] = Field(
+        description="Its corners on the upright picture, clockwise from its top left, each 0 to 1."
+    )
+
+
 class PageOut(BaseModel):
     name: str
     kind: Kind | None = Field(
@@ -137,6 +148,10 @@ class PageOut(BaseModel):
     doubtful: list[DoubtOut]
     replaced: list[str] = Field(description="The characters of which it replaces another photo's reading.")
     left_out: list[LeftOutOut]
+    id: str | None = Field(description="Of a free page.")
+    other_hand: bool = Field(description="Whether a free page seems to be someone else's writing.")
+    seen: int = Field(description="The characters on a free page, taken or not.")
+    marks: list[MarkOut] = Field(description="Where on a free page each sample was taken from.")
     problem: Reason | None
 
 
@@ -153,6 +168,26 @@ class UploadOut(BaseModel):
 
 class UploadsOut(BaseModel):
     uploads: list[UploadOut]
+
+
+class FreePageOut(BaseModel):
+    id: str
+    samples: int
+    other_hand: bool = Field(description="Whether it seems to be in another hand than most of the pages.")
+    created_at: datetime
+
+
+class FreePagesOut(BaseModel):
+    pages: list[FreePageOut]
+
+
+class PhraseOut(BaseModel):
+    text: str
+    new: str = Field(description="Its characters that neither the hand nor an earlier phrase has.")
+
+
+class PhrasesOut(BaseModel):
+    phrases: list[PhraseOut]
 
 
 class SheetOut(BaseModel):

@@ -14,7 +14,7 @@ from app.guard import Guard
 from app.metrics import Metrics, Observer
 from app.polls import Polls
 from app.problems import Problem, documented, handle_errors
-from app.routes import hands, jobs, links, samples, service, sheets, words, writing
+from app.routes import hands, jobs, links, pages, samples, service, sheets, words, writing
 from app.service import VERSION, Service
 from store.store import Store
 from worker.dispatch import open_dispatcher
@@ -54,7 +54,7 @@ def create_app(store: Store, lan: bool = False) -> FastAPI:
         redoc_url=None,
     )
     app.state.lan = lan
-    for resource in (jobs, hands, links, sheets, samples, writing, words, service):
+    for resource in (jobs, hands, links, sheets, pages, samples, writing, words, service):
         app.include_router(resource.router)
     for suffix, media_type in PAGE_TYPES.items():
         mimetypes.add_type(media_type, suffix)

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, cast
 
 from foundry.core.errors import HandfontError
+from foundry.intake.pages.result import Quad
 from store.additions import NewSample
 from worker.process import Parent
 
@@ -22,7 +23,7 @@ PAGES_AT_ONCE = 2  # of one PDF or ZIP; each takes a core and about 200 MB
 IDLE_SECONDS = 900  # then a reader ends, and gives its memory back
 MOST_COMPARED = 60  # of a character's samples, the latest, that a new photo of it is compared with
 
-Kind = Literal["sheet", "list", "picture"]
+Kind = Literal["sheet", "list", "page", "picture"]
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class Page:
     empty: str = ""
     problem: HandfontError | None = None
     kind: Kind | None = None
+    # Of a free page:
+    places: tuple[Quad, ...] = ()
+    signature: tuple[float, ...] | None = None
+    seen: int = 0
 
 
 def _packed(sample: "Sample", photographed: bool = False) -> NewSample:
@@ -53,26 +58,21 @@ def _packed(sample: "Sample", photographed: bool = False) -> NewSample:
     )
 
 
-def read_pages(name: str, data: bytes) -> list[Page]:
+def read_pages(name: str, data: bytes, text: str = "") -> list[Page]:
+    """`text` is what any free pages say, if the user has it."""
     from foundry.intake.reading import read_files
 
-    return [
-        Page(
-            reading.name,
-            reading.page,
-            tuple(_packed(sample, not reading.finished) for sample in reading.samples),
-            reading.empty,
-            reading.problem,
-            _kind(reading),
-        )
-        for reading in read_files([(name, data)], PAGES_AT_ONCE)
-    ]
+    return list(map(_page, read_files([(name, data)], PAGES_AT_ONCE, text)))
 
 
-def _kind(reading: "Reading") -> Kind | None:
+def _page(reading: "Reading") -> Page:
+    samples = tuple(_packed(sample, not reading.finished) for sample in reading.samples)
+    page = Page(reading.name, reading.page, samples, reading.empty, reading.problem)
+    if free := reading.free:
+        return replace(page, kind="page", places=free.places, signature=free.signature, seen=free.seen)
     if reading.page is not None:
-        return "list" if reading.own_list else "sheet"
-    return "picture" if reading.samples else None
+        return replace(page, kind="list" if reading.own_list else "sheet")
+    return replace(page, kind="picture" if samples else None)
 
 
 def find_twins(pages: Sequence[Sequence[NewSample]], stored: Sequence[NewSample]) -> dict[str, list[str]]:

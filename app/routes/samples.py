@@ -62,7 +62,12 @@ def _describe(rows: list[StoredSample]) -> list[SampleOut]:
     return [
         SampleOut.model_validate(
             vars(row)
-            | {"others": list(row.others), "usable": row.usable, "chosen": chosen.get(row.char) is row}
+            | {
+                "page": row.page_id if row.source == "page" else None,
+                "others": list(row.others),
+                "usable": row.usable,
+                "chosen": chosen.get(row.char) is row,
+            }
         )
         for row in rows
     ]

@@ -7,8 +7,12 @@ from anyio import to_thread
 from fastapi import APIRouter, Query, Request
 from starlette.datastructures import UploadFile
 
-from app.answers import DoubtOut, FileOut, LeftOutOut, PageOut, Reason, UploadOut, UploadsOut, moment
+from app.answers import DoubtOut, FileOut, LeftOutOut, MarkOut, PageOut, Reason, UploadOut, UploadsOut, moment
 from app.receiving import FILE, decode, name_of, received_form, store_pages
+from app.routes.pages import describe_pages
+from foundry.intake.pages.result import Quad
+from foundry.intake.texts import decode_text
+from store.tables import StoredSample
 from app.service import ID_PATTERN, MyHand, Service, TheService
 from foundry.core.errors import HandfontError, InputError
 from foundry.core.sample import Doubt
@@ -19,11 +23,13 @@ from worker import decoding
 from worker.decoding import Page
 
 FILES = {"type": "array", "items": FILE, "minItems": 1}
+MOST_TEXT = 200_000  # characters
+TEXT = {"description": f"What the free pages say, if that is known: up to {MOST_TEXT} characters, or a text file."}
 UPLOAD_BODY = {
     "required": True,
     "content": {
         "multipart/form-data": {
-            "schema": {"type": "object", "properties": {"files": FILES}, "required": ["files"]}
+            "schema": {"type": "object", "properties": {"files": FILES, "text": TEXT}, "required": ["files"]}
         }
     },
 }
@@ -51,7 +57,7 @@ async def upload_sheets(
     ] = "",
     index: Annotated[int, Query(ge=0, lt=MOST_IN_BATCH, description="This upload's place in its batch.")] = 0,
 ) -> UploadOut:
-    """Reads photos, scans, PDFs and ZIPs of sheets, and pictures named after their character.
+    """Reads photos, scans, PDFs and ZIPs of sheets or of any handwriting, and pictures named after their character.
 
     A bad file costs nothing else. A character's later sample is chosen unless it is doubtful.
     """
@@ -67,16 +73,20 @@ async def upload_sheets(
             if room <= 0:
                 message = f"{printable(name_of(upload))} came after too many pictures; send it on its own."
                 return [Page(name_of(upload), problem=InputError("upload_too_long", message))]
-            pages = await service.in_turn(hand.id, _read, service, upload)
+            pages = await service.in_turn(hand.id, _read, service, upload, text)
             room -= sum(len(page.samples) or 1 for page in pages)
             return pages
 
-    async with received_form(service, hand.id, request, "files", settings.upload_files) as (received, _):
+    async with received_form(service, hand.id, request, "files", settings.upload_files) as (received, form):
+        text = await _text(form.get("text", ""))
         files = await asyncio.gather(*map(read, received))
-        new = [NewPage(page.samples) for pages in files for page in pages]
+        new = [NewPage(page.samples, page.signature) for pages in files for page in pages]
         added = iter(await store_pages(service, hand.id, new, turn))
+    free = any(page.signature is not None for page in new)
+    known = await to_thread.run_sync(describe_pages, service.store, hand.id) if free else []
+    strangers = {page.id for page in known if page.other_hand}
     answer = [
-        FileOut(name=name_of(upload), pages=[_describe(page, next(added)) for page in pages])
+        FileOut(name=name_of(upload), pages=[_describe(page, next(added), strangers) for page in pages])
         for upload, pages in zip(received, files, strict=True)
     ]
     kept = await to_thread.run_sync(uploads.record, service.store, hand.id, _nameless(answer))
@@ -100,10 +110,21 @@ def forget_uploads(service: TheService, hand: MyHand) -> None:
     uploads.forget(service.store, hand.id)
 
 
-def _read(service: Service, upload: UploadFile) -> list[Page]:
+async def _text(field: UploadFile | str) -> str:
+    if isinstance(field, UploadFile):
+        data = await field.read(4 * MOST_TEXT + 1)
+        text = decode_text(data, name_of(field)) if len(data) <= 4 * MOST_TEXT else None
+    else:
+        text = field
+    if text is None or len(text) > MOST_TEXT:
+        raise InputError("text_too_long", f"Send at most {MOST_TEXT} characters of text with one upload.")
+    return text
+
+
+def _read(service: Service, upload: UploadFile, text: str) -> list[Page]:
     name = name_of(upload)
     try:
-        pages = decode(service, decoding.read_pages, name, upload)
+        pages = decode(service, decoding.read_pages, name, upload, text)
     except HandfontError as error:
         pages = [Page(name, problem=error)]
     for page in pages:
@@ -111,7 +132,8 @@ def _read(service: Service, upload: UploadFile) -> list[Page]:
     return pages
 
 
-def _describe(page: Page, added: list[Added]) -> PageOut:
+def _describe(page: Page, added: list[Added], strangers: set[str]) -> PageOut:
+    page_id = added[0].row.page_id if added and page.kind == "page" else None
     rows = [entry.row for entry in added if not entry.row.set_aside]
     return PageOut(
         name=page.name,
@@ -135,18 +157,30 @@ def _describe(page: Page, added: list[Added]) -> PageOut:
             for entry in added
             if entry.left_out
         ],
+        id=page_id,
+        other_hand=page_id in strangers,
+        seen=page.seen,
+        marks=[
+            _mark(entry.row, quad) for entry, quad in zip(added, page.places, strict=False) if not entry.row.set_aside
+        ],
         problem=Reason(code=page.problem.code, message=page.problem.message) if page.problem else None,
     )
 
 
+def _mark(row: StoredSample, quad: Quad) -> MarkOut:
+    doubt = None if row.confirmed else cast(Doubt | None, row.doubt)
+    corners = [(round(x, 4), round(y, 4)) for x, y in quad]
+    return MarkOut(sample=row.id, char=row.char, doubt=doubt, others=list(row.others), quad=corners)
+
+
 def _nameless(files: list[FileOut]) -> list[Any]:
-    """A file's name may say more about its owner than their writing does, so none is kept."""
+    """A file's name may say more about its owner than their writing does, so none is kept. Nor are marks."""
     pages = [page for file in files for page in file.pages]
     pages.sort(key=lambda page: not (page.problem or page.doubtful or page.left_out))
     kept = {id(page) for page in pages[:KEPT_PAGES]}
 
     def nameless(page: PageOut) -> dict[str, Any]:
-        fields = page.model_dump(mode="json") | {"name": ""}
+        fields = page.model_dump(mode="json") | {"name": "", "marks": []}
         if page.problem:
             name, message = printable(page.name), page.problem.message
             said = message.removeprefix(name) if message.startswith(name) else " could not be read."

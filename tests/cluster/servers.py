@@ -30,12 +30,12 @@ def find(program):
 
 
 class Redis(Program):
-    def __init__(self, folder):
+    def __init__(self, folder, *options):
         self.port = free_port()
         self.url = f"redis://:{PASSWORD}@127.0.0.1:{self.port}/0"
         self.client = redis.Redis.from_url(self.url)
         command = [find("redis-server"), "--bind", "127.0.0.1", "--port", self.port, "--save", ""]
-        super().__init__([*command, "--requirepass", PASSWORD], folder / "redis.log", cwd=folder)
+        super().__init__([*command, "--requirepass", PASSWORD, *options], folder / "redis.log", cwd=folder)
 
     def answers(self):
         with suppress(redis.RedisError):
@@ -170,9 +170,9 @@ class Cluster:
         self.programs.append(serve(self._next_folder("api"), self.environment))
         return self.programs[-1]
 
-    def add_worker(self):
+    def add_worker(self, **environment):
         self.programs.append(
-            handfont("worker", folder=self._next_folder("worker"), environment=self.environment)
+            handfont("worker", folder=self._next_folder("worker"), environment=self.environment | environment)
         )
         return self.programs[-1]
 

@@ -13,7 +13,7 @@ from tests.cluster.servers import PASSWORD, Cluster, await_answer
 
 
 @pytest.fixture(scope="module")
-def cluster(servers, tmp_path_factory):
+def shared_cluster(servers, tmp_path_factory):
     standin = Standin(tmp_path_factory.mktemp("standin"))
     with closing(Cluster(servers, standin.folder, standin.environment | IMPATIENT)) as cluster:
         cluster.standin, cluster.worker, cluster.api = standin, cluster.add_worker(), cluster.add_api()
@@ -21,10 +21,24 @@ def cluster(servers, tmp_path_factory):
 
 
 @pytest.fixture
+def cluster(servers, shared_cluster):
+    """A test that fails may leave any process frozen or dead, and a job held."""
+    yield shared_cluster
+    shared_cluster.standin.reset()
+    for server in (servers.postgres, servers.redis):
+        server.revive()
+        await_answer(server)
+    for program in shared_cluster.programs:
+        if program in (shared_cluster.worker, shared_cluster.api):
+            program.revive()
+        else:
+            program.kill()
+    await_ready(shared_cluster.api)
+
+
+@pytest.fixture
 def midway(cluster, request):
-    yield Midway(cluster.api.client, cluster.files, cluster.standin, request.node.name[5:60])
-    for hold in cluster.standin.folder.glob("*.hold"):
-        hold.unlink()
+    return Midway(cluster.api.client, cluster.files, cluster.standin, request.node.name[5:60])
 
 
 def events(program, job):
@@ -124,6 +138,18 @@ def test_a_hopeless_job_fails_and_the_next_one_runs(cluster, name, code):
     hopeless, following = user.start(name), user.start()
     assert user.wait(hopeless, state="failed")["error"]["code"] == code
     user.font(following)
+
+
+def test_a_cuda_job_reaches_the_worker_that_has_it_or_is_refused(cluster):
+    user = User(cluster.api.client).fill()
+    assert user.ask("POST", "/jobs", json={"device": "cuda"}).json()["code"] == "no_cuda"
+    gpu = cluster.add_worker(STANDIN_CUDA=1)
+    until(lambda: user.ask("POST", "/jobs", json={"device": "cuda"}).is_success, "the new worker to offer CUDA")
+    for seed in range(3):
+        job = user.start(device="cuda", seed=seed)
+        until(lambda job=job: "job succeeded" in events(gpu, job), "the job to run there")
+        assert events(cluster.worker, job) == []
+    assert gpu.stop() == 0
 
 
 def test_logs_and_tables_hold_no_secret(cluster):

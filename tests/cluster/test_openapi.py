@@ -12,7 +12,7 @@ CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,response_headers_conformance,"
     "response_schema_conformance,negative_data_rejection,unsupported_method"
 )
-ERASERS = ("erase_hand", "cancel_job", "remove_sample")
+ERASERS = ("erase_hand", "cancel_job", "remove_sample", "remove_page")
 
 
 def test_schemathesis_finds_nothing(servers, tmp_path):
