@@ -35,7 +35,9 @@ async def received_form(
         service.admissions.admit(hand_id, int(request.headers.get("content-length", 0))),
         request.form(max_files=most, max_fields=MOST_FIELDS) as form,
     ):
-        files = [value for name, value in form.multi_items() if isinstance(value, UploadFile) and name != "text"]
+        files = [
+            value for name, value in form.multi_items() if isinstance(value, UploadFile) and name != "text"
+        ]
         if not files:
             raise InputError("no_files", f"Send multipart/form-data with a file in the field `{field}`.")
         yield files, form

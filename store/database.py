@@ -118,7 +118,7 @@ def _sqlite_engine(url: URL) -> Engine:
         raise StoreError(
             "old_sqlite",
             f"This Python has SQLite {sqlite3.sqlite_version} and the server needs 3.35; "
-            "use a Python from python.org or conda-forge, or PostgreSQL.",
+            "use a Python from conda-forge or uv, or PostgreSQL.",
         )
     engine = create_engine(
         url,

@@ -62,9 +62,12 @@ def die_with_lease(parent: Parent, seconds: float) -> None:
 
 def main() -> None:
     parent = Parent()
-    with suppress(Exception):  # `build` meets the same error, and has a job to report it to
+    try:
         load(sys.argv[1])
-    parent.send(("loaded", has_cuda()))
+    except Exception as error:  # `build` meets it again, and reports it to the job
+        parent.send(("unloadable", f"{error}" if isinstance(error, HandfontError) else f"{error!r}"))
+    else:
+        parent.send(("loaded", has_cuda()))
     while (order := parent.receive()) == "alive":
         pass
     tempfile.tempdir = os.environ["TMPDIR"] = os.environ["TEMP"] = order["scratch"]

@@ -1,10 +1,13 @@
 """Keeps the next job's child process waiting with the engine loaded, which takes a few seconds."""
 
+import logging
 import threading
 
 from worker.process import Child, Gone
 
 LOOK_SECONDS = 0.25  # between looks at the order to stop
+
+log = logging.getLogger(__name__)
 
 
 class Standby:
@@ -22,15 +25,20 @@ class Standby:
         return self._waiting
 
     def has_cuda(self, stop: threading.Event) -> bool:
-        """Waits for the engine to load. Ask before the first job."""
+        """Waits for the engine to load, and logs why if it cannot. Ask before the first job."""
         child = self.prepare()
         while not stop.is_set():
             try:
-                return bool(child.receive(LOOK_SECONDS)[1])
+                kind, content = child.receive(LOOK_SECONDS)
             except TimeoutError:
                 continue
             except Gone:
-                break
+                child.kill()
+                kind, content = "unloadable", f"Loading it ended the process, with exit code {child.exit_code}."
+            if kind == "loaded":
+                return bool(content)
+            log.error("the engine cannot be loaded, so no font can be built", extra={"reason": content})
+            break
         return False
 
     def take(self) -> Child:

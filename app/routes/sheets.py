@@ -10,21 +10,23 @@ from starlette.datastructures import UploadFile
 from app.answers import DoubtOut, FileOut, LeftOutOut, MarkOut, PageOut, Reason, UploadOut, UploadsOut, moment
 from app.receiving import FILE, decode, name_of, received_form, store_pages
 from app.routes.pages import describe_pages
-from foundry.intake.pages.result import Quad
-from foundry.intake.texts import decode_text
-from store.tables import StoredSample
 from app.service import ID_PATTERN, MyHand, Service, TheService
 from foundry.core.errors import HandfontError, InputError
 from foundry.core.sample import Doubt
+from foundry.intake.pages.result import Quad
 from foundry.intake.problems import printable
+from foundry.intake.texts import decode_text
 from store import hands, uploads
 from store.additions import Added, LeftOut, NewPage
+from store.tables import StoredSample
 from worker import decoding
 from worker.decoding import Page
 
 FILES = {"type": "array", "items": FILE, "minItems": 1}
 MOST_TEXT = 200_000  # characters
-TEXT = {"description": f"What the free pages say, if that is known: up to {MOST_TEXT} characters, or a text file."}
+TEXT = {
+    "description": f"What the free pages say: up to {MOST_TEXT} characters, or a text file."
+}
 UPLOAD_BODY = {
     "required": True,
     "content": {
@@ -161,7 +163,9 @@ def _describe(page: Page, added: list[Added], strangers: set[str]) -> PageOut:
         other_hand=page_id in strangers,
         seen=page.seen,
         marks=[
-            _mark(entry.row, quad) for entry, quad in zip(added, page.places, strict=False) if not entry.row.set_aside
+            _mark(entry.row, quad)
+            for entry, quad in zip(added, page.places, strict=False)
+            if not entry.row.set_aside
         ],
         problem=Reason(code=page.problem.code, message=page.problem.message) if page.problem else None,
     )

@@ -19,14 +19,18 @@ def test_a_free_page_gives_samples_with_their_places(client, user, paper):
     own, photo = LINES[0][0], ("page.jpg", jpeg(paper.photo(skew=0)))
     user.upload(named(own))
     chosen = user.chosen(own)
-    answer = user.ask("POST", "/sheets", files={"files": photo, "text": ("text.txt", "\n".join(LINES).encode())})
+    answer = user.ask(
+        "POST", "/sheets", files={"files": photo, "text": ("text.txt", "\n".join(LINES).encode())}
+    )
     (page,) = (page for file in answer.json()["files"] for page in file["pages"])
     assert (page["kind"], page["other_hand"], page["left_out"]) == ("page", False, [])
     assert own in page["read"] and len(page["read"]) >= 12 and user.chosen(own) == chosen
     marks = {mark["char"]: mark for mark in page["marks"]}
     (left, top), _, (right, bottom), _ = marks[own]["quad"]
     assert 0 < left < right < 0.3 and 0 < top < bottom < 0.4
-    assert {s["id"] for s in user.samples() if s["page"] == page["id"]} == {m["sample"] for m in page["marks"]}
+    assert {s["id"] for s in user.samples() if s["page"] == page["id"]} == {
+        m["sample"] for m in page["marks"]
+    }
 
     dropped = page["marks"][1]
     user.ask("DELETE", f"/samples/{dropped['sample']}")
@@ -38,7 +42,11 @@ def test_a_free_page_gives_samples_with_their_places(client, user, paper):
 
     assert User(client).ask("DELETE", f"/pages/{page['id']}").status_code == 404
     assert user.ask("DELETE", f"/pages/{page['id']}").status_code == 204
-    assert ([s["id"] for s in user.samples()], user.set_aside(), user.get("/pages")["pages"]) == ([chosen], {}, [])
+    assert ([s["id"] for s in user.samples()], user.set_aside(), user.get("/pages")["pages"]) == (
+        [chosen],
+        {},
+        [],
+    )
 
 
 def test_a_page_in_another_hand_is_named(client, user):
@@ -57,4 +65,6 @@ def test_the_phrases_hold_what_the_hand_lacks(user):
     first = user.get("/phrases?count=3")["phrases"][0]
     user.upload(*map(named, first["new"]))
     phrases = user.get("/phrases?count=3")["phrases"]
-    assert len(phrases) == 3 and not set(first["new"]) & {char for phrase in phrases for char in phrase["new"]}
+    assert len(phrases) == 3 and not set(first["new"]) & {
+        char for phrase in phrases for char in phrase["new"]
+    }

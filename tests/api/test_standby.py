@@ -1,3 +1,5 @@
+import threading
+
 import psutil
 
 from tests.api.kit import is_running, until
@@ -17,3 +19,10 @@ def test_a_job_gets_the_waiting_child_or_else_a_live_one():
     assert fresh is not dead and is_running(fresh.pid)
     standby.close()
     assert not is_running(fresh.pid)
+
+
+def test_an_engine_that_cannot_load_says_why_at_once(caplog):
+    standby = Standby("no_such_engine:make_font")
+    assert not standby.has_cuda(threading.Event())
+    standby.close()
+    assert "no_such_engine" in caplog.records[-1].reason

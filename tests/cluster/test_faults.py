@@ -144,7 +144,9 @@ def test_a_cuda_job_reaches_the_worker_that_has_it_or_is_refused(cluster):
     user = User(cluster.api.client).fill()
     assert user.ask("POST", "/jobs", json={"device": "cuda"}).json()["code"] == "no_cuda"
     gpu = cluster.add_worker(STANDIN_CUDA=1)
-    until(lambda: user.ask("POST", "/jobs", json={"device": "cuda"}).is_success, "the new worker to offer CUDA")
+    until(
+        lambda: user.ask("POST", "/jobs", json={"device": "cuda"}).is_success, "the new worker to offer CUDA"
+    )
     for seed in range(3):
         job = user.start(device="cuda", seed=seed)
         until(lambda job=job: "job succeeded" in events(gpu, job), "the job to run there")

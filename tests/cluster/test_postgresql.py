@@ -5,10 +5,10 @@ from alembic.config import Config
 from sqlalchemy import MetaData, Table
 
 from store.database import Database
-from tests.api.kit import Standin, serve
-from tests.release.kit import check_everything_opens, unpack_data
 from store.settings import Settings
 from store.store import open_store
+from tests.api.kit import Standin, serve
+from tests.release.kit import check_everything_opens, unpack_data
 from tests.store.checks import check_concurrent_migration, check_one_job_and_one_claim
 
 
