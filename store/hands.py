@@ -12,7 +12,7 @@ from store.files import cache_folder, hand_folder
 from store.reserve import despite_full_disk
 from store.settings import MEGABYTE
 from store.store import Store
-from store.tables import Hand, Job, Now, Removal, StoredSample, Upload
+from store.tables import ACTIVE, Hand, Job, Now, Removal, StoredSample, Upload
 
 DAY = 86_400
 RANKS_PER_TURN = 2**32  # what one upload, or one batch of them, may use
@@ -112,12 +112,18 @@ def _require_total_room(store: Store, session: Session) -> None:
         )
 
 
-def abandon_cache(store: Store, session: Session, hand: Hand) -> str:
-    """Later jobs start afresh. Returns the folder to erase once the session has committed."""
-    folder = cache_folder(hand.id, hand.cache)
-    erasures.order(store, session, folder)
-    hand.cache, hand.cache_size = hand.cache + 1, 0
-    return folder
+def abandon_cache(store: Store, session: Session, hand: Hand) -> str | None:
+    """Later jobs start afresh. Returns the folder to erase once the session has committed.
+
+    A folder that an unfinished job works in is left to `leftovers`, which clears it when the job ends.
+    """
+    number, hand.cache, hand.cache_size = hand.cache, hand.cache + 1, 0
+    if session.scalar(
+        select(func.count()).where(Job.hand_id == hand.id, Job.cache == number, Job.state.in_(ACTIVE))
+    ):
+        return None
+    erasures.order(store, session, cache_folder(hand.id, number))
+    return cache_folder(hand.id, number)
 
 
 def erase(store: Store, hand_id: str) -> None:

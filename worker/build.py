@@ -9,7 +9,6 @@ import sys
 import tempfile
 import threading
 import traceback
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any

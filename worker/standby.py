@@ -34,7 +34,10 @@ class Standby:
                 continue
             except Gone:
                 child.kill()
-                kind, content = "unloadable", f"Loading it ended the process, with exit code {child.exit_code}."
+                kind, content = (
+                    "unloadable",
+                    f"Loading it ended the process, with exit code {child.exit_code}.",
+                )
             if kind == "loaded":
                 return bool(content)
             log.error("the engine cannot be loaded, so no font can be built", extra={"reason": content})

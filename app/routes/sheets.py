@@ -24,9 +24,7 @@ from worker.decoding import Page
 
 FILES = {"type": "array", "items": FILE, "minItems": 1}
 MOST_TEXT = 200_000  # characters
-TEXT = {
-    "description": f"What the free pages say: up to {MOST_TEXT} characters, or a text file."
-}
+TEXT = {"description": f"What the free pages say: up to {MOST_TEXT} characters, or a text file."}
 UPLOAD_BODY = {
     "required": True,
     "content": {
@@ -59,7 +57,7 @@ async def upload_sheets(
     ] = "",
     index: Annotated[int, Query(ge=0, lt=MOST_IN_BATCH, description="This upload's place in its batch.")] = 0,
 ) -> UploadOut:
-    """Reads photos, scans, PDFs and ZIPs of sheets or of any handwriting, and pictures named after their character.
+    """Reads photos, scans, PDFs and ZIPs of sheets or any handwriting, and pictures of single characters.
 
     A bad file costs nothing else. A character's later sample is chosen unless it is doubtful.
     """
