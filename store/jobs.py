@@ -121,11 +121,11 @@ def last_asked(jobs: Sequence[Job]) -> Job | None:
 def current_font(store: Store, jobs: Sequence[Job], rows: Sequence[StoredSample]) -> CurrentFont | None:
     """Of a hand with these jobs and these samples, the latter in the order of `samples.current`."""
     font = last_asked([job for job in jobs if job.state == "succeeded"])
+    if font is None:
+        return None
     with store.database.read() as session:
-        used = (
-            font and session.execute(select(Job.sample_ids, Job.characters).where(Job.id == font.id)).first()
-        )
-        if font is None or used is None:
+        used = session.execute(select(Job.sample_ids, Job.characters).where(Job.id == font.id)).first()
+        if used is None:  # erased this instant
             return None
         ids, characters = used
         if characters is None:

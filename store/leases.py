@@ -17,6 +17,7 @@ _EXPIRED = and_(Job.state == "running", Job.lease_ends_at < Now())
 class Lease:
     token: str
     job_id: str
+    usual_seconds: float
     hand_id: str
     attempt: int
     crashes: int  # so far
@@ -24,7 +25,6 @@ class Lease:
     sample_ids: list[str]
     characters: str | None
     cache: int
-    usual_seconds: float
 
 
 def _claimable(store: Store) -> Any:
@@ -58,7 +58,7 @@ def claim(store: Store, job_id: str) -> Lease | None:
                 Job.hand_id, Job.attempts, Job.crashes, Job.options, Job.sample_ids, Job.characters, Job.cache
             )
         ).first()
-    return None if row is None else Lease(token, job_id, *row, usual)
+    return None if row is None else Lease(token, job_id, usual, *row)
 
 
 def renew(store: Store, lease: Lease, **news: Any) -> bool:

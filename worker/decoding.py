@@ -82,7 +82,7 @@ def find_twins(pages: Sequence[Sequence[NewSample]], stored: Sequence[NewSample]
     earlier: dict[str, dict[str, NewSample]] = defaultdict(dict)
     for sample in stored:
         earlier[sample.char][sample.digest] = sample
-    twins = {}
+    twins: dict[str, list[str]] = {}
     for page in pages:
         new = [sample for sample in page if sample.digest not in earlier[sample.char]]
         chars = dict.fromkeys(sample.char for sample in new)

@@ -54,6 +54,8 @@ def sweep(store: Store, *more: Callable[[Store], None]) -> None:
 
 
 def start_sweeping(store: Store, stop: threading.Event, *more: Callable[[Store], None]) -> threading.Thread:
+    last_hand, next_round = "", 0.0
+
     def keep_sweeping() -> None:
         while not stop.is_set():
             sweep(store, *more, clear_next_hands)
@@ -67,7 +69,6 @@ def start_sweeping(store: Store, stop: threading.Event, *more: Callable[[Store],
             if not last_hand:
                 next_round = time.monotonic() + hands.DAY
 
-    last_hand, next_round = "", 0.0
     thread = threading.Thread(target=keep_sweeping, daemon=True)
     thread.start()
     return thread

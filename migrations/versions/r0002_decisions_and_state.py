@@ -31,7 +31,7 @@ def _table_of_hand(name: str, *columns: sa.Column) -> None:
 
 
 def upgrade() -> None:
-    added = {
+    added: dict[str, list[sa.Column]] = {
         "hands": [
             _text("script", 16, "simplified"),
             _number("revision"),
