@@ -21,8 +21,15 @@ def engine(tmp_path_factory):
     return Standin(tmp_path_factory.mktemp("standin"))
 
 
-@pytest.fixture(scope="module")
-def start_server(browser, tmp_path_factory):
+@pytest.fixture(autouse=True)
+def release_builds(engine):
+    """A test that fails must not leave its build holding the queue."""
+    yield
+    engine.reset()
+
+
+@pytest.fixture(scope="session")
+def start_server(tmp_path_factory):
     servers = []
 
     def start_server(environment):
@@ -34,9 +41,10 @@ def start_server(browser, tmp_path_factory):
         server.stop()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def server(start_server, engine):
-    return start_server(engine.environment | {"HANDFONT_PUBLIC_HOSTS": HOME_NAME, "HANDFONT_OPEN": "true"})
+    settings = {"PUBLIC_HOSTS": HOME_NAME, "OPEN": "true", "COSTLY_PER_MINUTE": 10_000}
+    return start_server(engine.environment | {f"HANDFONT_{name}": value for name, value in settings.items()})
 
 
 @pytest.fixture

@@ -44,7 +44,10 @@ class Visitor:
         self.context = browser.new_context(base_url=self.origin, locale=locale, **device, **options)
         self.context.set_default_timeout(PATIENCE_MS)
         self.errors, self.addresses = [], []
-        self.context.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        self.context.on(
+            "console",
+            lambda line: line.type == "error" and self.errors.append(f"{line.text} ({line.location['url']})"),
+        )
         self.context.on("weberror", lambda error: self.errors.append(f"uncaught: {error.error.stack}"))
         self.context.on("request", lambda request: self.addresses.append(request.url))
         self.new_tab()
@@ -83,10 +86,14 @@ class Visitor:
             self.page.locator(f".tabs a[href='#/{step}']").click()
             expect(self.page.locator(".tabs [aria-current]")).to_have_attribute("href", f"#/{step}")
 
+    def front(self):
+        """The topmost dialog, or else the page."""
+        dialogs = self.page.locator("dialog[open]")
+        return dialogs.last if dialogs.count() else self.page
+
     def control(self, name, within=None):
         """A button or link, in the topmost dialog if one is open."""
-        dialogs = self.page.locator("dialog[open]")
-        scope = within or (dialogs.last if dialogs.count() else self.page)
+        scope = within or self.front()
         button, link = (scope.get_by_role(role, name=name, exact=True) for role in ("button", "link"))
         return button.or_(link)
 
@@ -115,11 +122,11 @@ class Visitor:
         return download.value.suggested_filename, Path(download.value.path()).read_bytes()
 
     def asked(self):
-        return self.page.locator(".prompt .square").inner_text()
+        return self.front().locator(".prompt .square").inner_text()
 
     def on_pad(self, lines):
         """Lines in the writing box's units, as places on the screen."""
-        canvas = self.page.locator(".pad canvas")
+        canvas = self.front().locator(".pad canvas")
         canvas.scroll_into_view_if_needed()
         box = canvas.bounding_box()
         scale = box["width"] / (1 + 2 * PAD_MARGIN)
@@ -145,11 +152,22 @@ class Visitor:
         for kind, points in [("touchStart", [first]), *moves, ("touchEnd", [])]:
             self.devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
-    def write(self, pointer="mouse"):
+    def write(self, pointer="mouse", size=0.8):
         """Writes the character that the pad asks for, and returns it."""
         char = self.asked()
-        self.draw([corners(line).tolist() for line in strokes(char)], pointer)
+        self.draw([corners(line).tolist() for line in strokes(char, size)], pointer)
         return char
+
+    def box(self, place, columns, char):
+        """Boxes a character in the first row of a picture of `columns` squares, and says which it is."""
+        area = self.page.locator(".stage").bounding_box()
+        side = area["width"] / columns
+        self.page.mouse.move(area["x"] + (place + 0.1) * side, area["y"] + 0.1 * side)
+        self.page.mouse.down()
+        self.page.mouse.move(area["x"] + (place + 0.9) * side, area["y"] + 0.9 * side)
+        self.page.mouse.up()
+        self.page.keyboard.insert_text(char)
+        self.page.keyboard.press("Enter")
 
     def fonts_drawing(self, selector):
         """The fonts that really drew an element's text, as {family: whether it is a web font}."""

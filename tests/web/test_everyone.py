@@ -2,17 +2,20 @@
 
 import re
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from foundry.core.sample import Doubt
 from foundry.intake.problems import MESSAGES
+from foundry.reference import bundled
 from tests.api.kit import named
 from tests.web.kit import DESKTOP, PHONE
 
 SCRIPTS = Path(__file__).parents[2] / "app" / "web" / "js"
-STEPS = ("start", "write", "write/screen", "upload", "review", "build", "try", "take")
+STEPS = ("start", "write/any", "write/sheets", "write/screen", "upload", "review", "build", "try", "take")
 
 
 @pytest.mark.parametrize(
@@ -41,9 +44,30 @@ def test_every_text_is_in_both_languages_and_the_choice_is_kept(visit):
     source = "".join(path.read_text("utf-8") for path in SCRIPTS.rglob("*.js"))
     assert set(re.findall(r'\bt\("([^"]+)"', source)) <= set(words)
     assert {f"problem.{code}" for code in MESSAGES if code != "missing_file"} <= set(words)
+    assert {f"doubt.{doubt}" for doubt in get_args(Doubt)} <= set(words)
     visitor.press("中文")
     visitor.reopen()
     visitor.sees("给字体起个名字")
+    visitor.press("繁體")
+    visitor.reopen()
+    visitor.sees("給字型起個名字")
+
+
+def test_a_traditional_reader_gets_traditional_words_and_sheets(visit):
+    visitor = visit(locale="zh-HK")
+    visitor.page.goto("/")
+    visitor.press("開始寫字")
+    visitor.go("write/screen")
+    asked = ""
+    for _ in range(12):
+        asked += visitor.asked()
+        visitor.press("跳過")
+    assert asked == bundled().sheet_characters("traditional")[:12] != bundled().sheet_characters()[:12]
+    visitor.go("write/sheets")
+    link = visitor.page.locator("a[download]")
+    expect(link).to_have_attribute("href", re.compile("script=traditional"))
+    visitor.page.get_by_label("簡體字").check()
+    expect(link).to_have_attribute("href", re.compile("script=simplified"))
 
 
 def test_a_server_with_a_key_asks_for_it_by_keyboard(visit, start_server):
@@ -53,4 +77,4 @@ def test_a_server_with_a_key_asks_for_it_by_keyboard(visit, start_server):
     visitor.page.get_by_label("Name your font").press("Enter")
     expect(visitor.page.get_by_label("This server’s key")).to_be_focused()
     visitor.page.keyboard.type(f"{key}\n")
-    expect(visitor.page.get_by_role("heading", name="Write the way you always do")).to_be_focused()
+    expect(visitor.page.get_by_role("heading", name="No printer needed")).to_be_focused()

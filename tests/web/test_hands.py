@@ -96,7 +96,7 @@ def test_the_page_asks_to_save_the_link_until_it_is_saved(visit):
     visitor.press("Save your link")
     name, text = visitor.download("Save as a file")
     visitor.page.reload()
-    visitor.sees("Write the way you always do")
+    visitor.sees("No printer needed")
     expect(visitor.control("Save your link")).to_have_count(0)
     assert name == "小楷 - Your private link.txt"
 

@@ -7,7 +7,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from foundry.reference.charsets import GB2312, sheet_characters
-from tests.api.kit import CHARACTERS, User, named, until, zipped
+from tests.api.kit import User, named, until, zipped
 from tests.intake.paper import ink, saved
 from tests.web.kit import ACROSS, DOWN, PHONE
 
@@ -70,7 +70,7 @@ def test_writing_and_uploads_wait_out_an_outage(visit, user):
     visitor.press("Next")
     visitor.sees("1 character is kept on this device.")
     visitor.press("Back")
-    visitor.draw([ACROSS])
+    visitor.write(size=0.5)
     visitor.press("Replace")
     visitor.reopen("/#/upload")
     visitor.sees("The server is not answering")
@@ -86,7 +86,7 @@ def test_writing_and_uploads_wait_out_an_outage(visit, user):
     expect(visitor.page.locator("#banner p")).to_be_hidden()
     assert set(user.get()["written"]) == {char, "鑫"}
     until(lambda: len(user.samples(char)) == 1, "the replaced sample to go")
-    assert is_one_stroke_across(stored_ink(user, char))
+    assert stored_ink(user, char).any(axis=1).sum() < 110
 
 
 def test_dropped_files_are_read(visit, user):
@@ -108,17 +108,8 @@ def test_a_character_is_boxed_in_a_letter_that_was_photographed_sideways(visit, 
     turned[0x0112] = 6
     photo = saved(letter.transpose(Image.Transpose.ROTATE_90), exif=turned)
     visitor = visit().open_hand(user, "upload")
-    page = visitor.page
-    visitor.choose_files("Choose files", {"letter.jpg": photo})
-    visitor.press("Pick characters from it")
-    area = page.locator(".stage").bounding_box()
-    side = area["width"] / 3
-    page.mouse.move(area["x"] + 1.1 * side, area["y"] + 0.1 * side)
-    page.mouse.down()
-    page.mouse.move(area["x"] + 1.9 * side, area["y"] + 0.9 * side)
-    page.mouse.up()
-    page.keyboard.insert_text("字")
-    page.keyboard.press("Enter")
+    visitor.choose_files("Choose a picture", {"letter.jpg": photo})
+    visitor.box(1, 3, "字")
     visitor.sees("Added 字.")
 
     def shape(dark):
@@ -163,39 +154,6 @@ def test_a_grid_of_900_loads_only_what_is_near_and_works_by_keyboard(visit, user
     expect(page.locator(".tile").last).to_be_focused()
     page.get_by_label("Find a character").fill(GB2312[5:8])
     expect(pictures).to_have_count(3)
-
-
-def test_a_build_outlives_the_tab_and_can_be_cancelled_or_fail(visit, server, engine):
-    user = User(server.client, engine.hold("slow")).fill()
-    visitor = visit().open_hand(user, "build")
-    visitor.page.get_by_label("Thicker", exact=True).check()
-    visitor.press("Build my font")
-    visitor.sees("Making your font")
-    visitor.reopen()
-    visitor.press("slow")
-    expect(visitor.page.locator(".meter [role=status]")).to_have_text("Writing the other characters")
-    expect(visitor.page.get_by_alt_text("A first sentence in your hand")).to_be_visible()
-    visitor.sees("left")
-    visitor.press("Cancel the build")
-    visitor.sees("The build was cancelled.")
-    assert [(job["state"], job["options"]["weight"]) for job in user.get()["jobs"]] == [("cancelled", 1.2)]
-    visitor.page.get_by_label("Name").fill("refuse")
-    visitor.press("Build my font")
-    visitor.sees("The build failed; your writing is safe. There is no GPU here")
-
-
-def test_going_back_to_earlier_options_gives_the_earlier_font(visit, user):
-    user.fill()
-    for name in ("First", "Second"):
-        user.wait(user.start(name))
-    visitor = visit().open_hand(user, "build")
-    visitor.page.get_by_label("Name").fill("First")
-    visitor.press("Build again")
-    visitor.sees("Now open: First")
-    expect(visitor.page.locator("[aria-busy]")).to_have_count(0)
-    visitor.go("try")
-    visitor.page.get_by_label("Your text").fill(CHARACTERS[0])
-    assert visitor.fonts_drawing(".text span") == {"First": True} and len(user.get()["jobs"]) == 2
 
 
 def test_the_demo_is_one_click_and_leaves_my_own_hand_alone(visit, user):

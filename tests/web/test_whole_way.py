@@ -23,6 +23,7 @@ def test_by_photos(visit, start_server):
     page.goto("/")
     page.get_by_label("Name your font").fill("Grandpa")
     visitor.press("Start writing")
+    visitor.press("Printed sheets")
     _, pdf = visitor.download("Download the sheets (10 pages)")
     assert len(pypdfium2.PdfDocument(pdf)) == 10
 
@@ -37,7 +38,9 @@ def test_by_photos(visit, start_server):
     visitor.press("Review my writing")
     visitor.sees("60 going into the font")
     visitor.press("On to the build")
-    page.get_by_label("Always alike").check()
+    page.get_by_text("More options").click()
+    for quickest in ("Always alike", "Fewest"):
+        page.get_by_label(quickest).check()
     visitor.press("Build my font")
     glimpse = page.get_by_alt_text("A first sentence in your hand")
     expect(glimpse.or_(page.get_by_role("alert"))).to_be_visible(timeout=BUILD_MS)
@@ -98,6 +101,7 @@ def test_by_drawing_on_a_phone_over_plain_http(visit, home_server):
     assert visitor.fonts_drawing(".text span:last-child") == {"小楷": True}
 
     visitor.press("下载并安装")
+    page.get_by_text("用在网页上").click()
     name, woff2 = visitor.download("WOFF2")
     assert name == "小楷.woff2"
     assert set(TTFont(io.BytesIO(woff2)).getBestCmap()) == set(map(ord, [*written, "鑫"]))

@@ -1,10 +1,10 @@
 // Starts the page, and shows the step that the address names.
 
-import { request } from "./core/api.js";
+import { describeService } from "./core/api.js";
 import { fill, h, pause } from "./core/dom.js";
 import { closeHand, forgetHand, isToken, openHand, refresh, reopenHand } from "./core/hand.js";
 import { entries, setNote } from "./core/keyring.js";
-import { explain, languageTag, switchLanguage, t } from "./core/language.js";
+import { explain, languageTag, loadWords, readersScript, SCRIPT_TAGS, t } from "./core/language.js";
 import { unsent } from "./core/outbox.js";
 import { keepFresh } from "./core/polling.js";
 import { state, watch } from "./core/state.js";
@@ -65,7 +65,7 @@ async function takeSecrets() {
 }
 
 async function connect() {
-  state.service ??= await request("GET", "service");
+  state.service ??= await describeService(readersScript());
   await takeSecrets();
   // The user may go Back again while a hand is being opened.
   while (tabsHand() !== (state.entry?.id ?? null)) {
@@ -101,10 +101,11 @@ function show() {
   watch(signal, () => whose() === owner || show());
   bindTab();
   document.documentElement.lang = languageTag();
-  showShell(signal, Object.keys(STEPS), step, () => {
-    switchLanguage();
-    show();
-  });
+  watch(
+    signal,
+    () => (document.documentElement.dataset.hanzi = SCRIPT_TAGS[state.hand?.script ?? readersScript()]),
+  );
+  showShell(signal, Object.keys(STEPS), step, show);
   main.dataset.step = step;
   if (step === "start") fill(main, startStep());
   else if (!state.hand || state.gone) fill(main, missingHand());
@@ -124,6 +125,7 @@ async function arrive() {
   }
 }
 
+await loadWords();
 document.documentElement.lang = languageTag();
 fill(main, waiting(t("loading")));
 let arriving = arrive();

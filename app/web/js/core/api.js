@@ -14,7 +14,7 @@ export class Failure extends Error {
 
   /** Whether the same request may well work in a moment. */
   get passing() {
-    return this.code === "offline" || this.status === 429;
+    return this.code === "offline" || this.status === 408 || this.status === 429;
   }
 }
 
@@ -80,11 +80,22 @@ export const jobFile = (job, name) => request("GET", `jobs/${job.id}/${name}`, {
 export const samplesPath = (char) =>
   `/characters/U+${char.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}/samples`;
 
-export function templateAddress(paper, characters = []) {
-  const query = new URLSearchParams({ paper });
-  if (characters.length) query.set("characters", characters.map(asListed).join(" "));
-  return `v1/template.pdf?${query}`;
+const services = new Map();
+
+/** The server's description, with the sheets for writers of `script`. */
+export async function describeService(script) {
+  if (!services.has(script)) services.set(script, await request("GET", `service?script=${script}`));
+  return services.get(script);
 }
+
+export const sheetsAddress = (paper, script) => `v1/template.pdf?${new URLSearchParams({ paper, script })}`;
+
+/** The PDF of sheets for a list, which may be too long for an address. */
+export const sheetsFor = (characters, paper, script) =>
+  request("POST", "template.pdf", {
+    json: { characters: characters.map(asListed).join(" "), paper, script },
+    file: true,
+  });
 
 // In a list, a bare comma would be taken to part it.
 const asListed = (char) =>

@@ -21,8 +21,11 @@ export function fill(element, ...children) {
   return element;
 }
 
+/** The language of the open hand's characters. main.js keeps it on the root. */
+export const hanziTag = () => document.documentElement.dataset.hanzi;
+
 /** Marked as Chinese: otherwise a browser in another language may draw the Japanese forms. */
-export const hanzi = (selector, ...children) => h(selector, { lang: "zh-CN" }, children);
+export const hanzi = (selector, ...children) => h(selector, { lang: hanziTag() }, children);
 
 export const isHanzi = (char) => /\p{Unified_Ideograph}/u.test(char);
 

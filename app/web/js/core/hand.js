@@ -1,11 +1,22 @@
 // Opens a hand, changes it, and keeps the page's copy of it fresh.
 
-import { askHand, Failure, request } from "./api.js";
-import { describe, forget, remember, setNote } from "./keyring.js";
+import { askHand, describeService, Failure, request } from "./api.js";
+import { describe, forget, remember } from "./keyring.js";
+import { readersScript } from "./language.js";
+import { forgetPhotos } from "./photos.js";
 import { state, update } from "./state.js";
 import { load } from "./storage.js";
 
-const CLOSED = { entry: null, hand: null, samples: [], gone: false, refused: null, font: null };
+const CLOSED = {
+  entry: null,
+  hand: null,
+  samples: [],
+  setAside: [],
+  gone: false,
+  refused: null,
+  doubted: null,
+  font: null,
+};
 
 let asked = 0;
 let answered = 0;
@@ -13,11 +24,12 @@ let answered = 0;
 export const isToken = (text) => /^[\x20-\x7e]+$/.test(text);
 
 async function read(entry) {
-  const [hand, { samples }] = await Promise.all([
+  const [hand, { samples, set_aside }] = await Promise.all([
     askHand("GET", "", { entry }),
     askHand("GET", "/samples", { entry }),
   ]);
-  return { hand, samples };
+  const { sheets } = await describeService(hand.script);
+  return { hand, samples, setAside: set_aside, sheets };
 }
 
 /** An entry is remembered only once it has worked, so a damaged link cannot displace a good token. */
@@ -40,7 +52,10 @@ export async function reopenHand(entry) {
 }
 
 export async function createHand(name, demo = false) {
-  const created = await request("POST", "hands", { json: { name, demo }, token: load("key") });
+  const created = await request("POST", "hands", {
+    json: { name, demo, script: demo ? "simplified" : readersScript() },
+    token: load("key"),
+  });
   await openHand(remember({ ...created, demo }));
 }
 
@@ -48,6 +63,7 @@ export const closeHand = () => update(CLOSED);
 
 export function forgetHand(entry = state.entry) {
   forget(entry.id);
+  forgetPhotos(entry);
   if (entry.id === state.entry?.id) closeHand();
 }
 
@@ -57,10 +73,7 @@ export async function eraseHand() {
   forgetHand(entry);
 }
 
-export async function renameHand(name) {
-  const hand = await askHand("PATCH", "", { json: { name } });
-  update({ hand, entry: remember({ ...state.entry, name: hand.name }) });
-}
+export const chooseScript = (script) => editHand("PATCH", "", { json: { script } });
 
 /** Never fails: the banner tells of an outage, and the next look makes up for it. */
 export async function refresh() {
@@ -83,21 +96,23 @@ export async function glance() {
   if (JSON.stringify(hand) !== JSON.stringify(state.hand)) await refresh();
 }
 
-/** A request that changes the samples, after which the last font is out of date. */
-export async function editSamples(method, path, options = {}) {
-  const { entry = state.entry } = options;
+/** A request that changes the hand or its samples. */
+export async function editHand(method, path, options) {
   const answer = await askHand(method, path, options);
-  setNote("edited", true, entry);
   await refresh();
   return answer;
 }
 
-export const sheetCharacters = () => state.service.sheets.flatMap((sheet) => sheet.characters);
+export const changeSample = (id, json) => editHand("PATCH", `/samples/${id}`, { json });
+
+export const sheetCharacters = () => state.sheets.flatMap((sheet) => sheet.characters);
 
 export const newestSamples = () =>
   [...state.samples].sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at));
 
 export const samplesOf = (char) => state.samples.filter((sample) => sample.char === char);
+
+export const setAsideOf = (char) => state.setAside.filter((sample) => sample.char === char);
 
 /** Doubtful samples that no later one has made good. The API lists a character's latest sample first. */
 export function doubtfulSamples() {

@@ -1,38 +1,37 @@
-// Starts and follows builds, and says which font is the current one.
+// Starts and follows builds. The server says which font is the current one.
 
 import { askHand, request } from "./api.js";
 import { refresh } from "./hand.js";
-import { note, setNote } from "./keyring.js";
 import { flush, unsent } from "./outbox.js";
 import { state, update } from "./state.js";
 
 const isActive = (job) => job.state === "queued" || job.state === "running";
 
-/**
- * The jobs, the last one asked for first. Going back to earlier options gives an old job again,
- * which is then pinned to the front until a newer one starts.
- */
-function jobs() {
-  const all = state.hand?.jobs ?? [];
-  const pinned = all.length ? note("pinned") : null;
-  const rank = (job) => (pinned?.newest === all[0].id && job.id === pinned.id ? 0 : 1);
-  return [...all].sort((a, b) => rank(a) - rank(b));
-}
+const findJob = (test) => state.hand?.jobs.find(test);
 
-export const lastJob = () => jobs()[0];
-export const activeJob = () => jobs().find(isActive);
-export const fontJob = () => jobs().find((job) => job.state === "succeeded");
+export const activeJob = () => findJob(isActive);
+export const lastJob = () => findJob(({ id }) => id === state.hand.last_job);
+export const fontJob = () => findJob(({ id }) => id === state.hand.font?.job);
 
+/** The hand takes the font's name if the build succeeds. */
 export async function startJob(options = {}) {
+  const { entry } = state;
   await flush();
-  const job = await askHand("POST", "/jobs", { json: options });
-  setNote("edited", null);
+  await askHand("POST", "/jobs", { entry, json: { ...options, rename: true } });
   await refresh();
-  setNote("pinned", { id: job.id, newest: state.hand.jobs[0]?.id });
-  update();
 }
 
-export const rebuild = () => startJob({ ...fontJob().options, name: state.hand.name });
+/** The current font again, or the build that failed to replace it. */
+export const rebuild = () => startJob(lastJob()?.state === "failed" ? lastJob().options : fontJob().options);
+
+/** Builds the current font again with `characters` too. A build under way gives way to it. */
+export async function addCharacters(characters) {
+  const running = activeJob();
+  const { options } = running ?? fontJob();
+  const also = [...new Set([...options.also, ...characters])].join("");
+  if (running && also !== options.also) await cancelJob(running);
+  await startJob({ ...options, also });
+}
 
 export async function cancelJob(job) {
   await request("DELETE", `jobs/${job.id}`);
@@ -48,10 +47,8 @@ export async function pollJob() {
 }
 
 /** Characters written since the current font's build began. */
-export function writtenSince() {
-  const began = Date.parse(fontJob().created_at);
-  const newer = state.samples.filter((sample) => sample.usable && Date.parse(sample.created_at) > began);
-  return [...new Set([...newer, ...unsent()].map(({ char }) => char))];
-}
+export const writtenSince = () => [
+  ...new Set([...(state.hand.font?.written_since ?? []), ...unsent().map(({ char }) => char)]),
+];
 
-export const isOutOfDate = () => Boolean(note("edited")) || writtenSince().length > 0;
+export const isOutOfDate = () => Boolean(state.hand.font?.out_of_date) || unsent().length > 0;

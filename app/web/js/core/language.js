@@ -1,35 +1,58 @@
-// The page's words, in the browser's language unless the user has chosen the other.
+// The page's words, in the browser's language unless the user has chosen another.
 
-import building from "../words/building.js";
-import collecting from "../words/collecting.js";
-import common from "../words/common.js";
-import problems from "../words/problems.js";
-import start from "../words/start.js";
-import take from "../words/take.js";
+import WORDS from "../words/index.js";
 import { keep, load } from "./storage.js";
 
-/** Each key has [English, Chinese]. `{n}` is a value, and `{n|page|pages}` a word that agrees with it. */
-export const WORDS = { ...common, ...start, ...collecting, ...building, ...take, ...problems };
+export { WORDS };
 
-const preferred = navigator.languages
-  .map((tag) => tag.slice(0, 2))
-  .find((code) => ["zh", "en"].includes(code));
-let chinese = (load("language") ?? preferred) === "zh";
+export const SCRIPT_TAGS = { simplified: "zh-CN", traditional: "zh-TW" };
 
-export const languageTag = () => (chinese ? "zh-CN" : "en");
+const words = { simplified: WORDS, traditional: null };
+const browsers = (pattern) => navigator.languages.find((tag) => pattern.test(tag)) ?? "";
+const readsTraditional = /^zh-(Hant|TW|HK|MO)/i.test(browsers(/^zh/));
+
+let chinese = (load("language") ?? browsers(/^(zh|en)/)).startsWith("zh");
+let script = load("script") ?? (readsTraditional ? "traditional" : "simplified");
+
+export const languageTag = () => (chinese ? SCRIPT_TAGS[script] : "en");
+
+/** The script of the page's Chinese, which is also that of a new hand. */
+export const readersScript = () => script;
+
+/** Until they have arrived, the simplified words stand in. */
+export async function loadWords(wanted = chinese ? script : "simplified") {
+  words[wanted] ??= await import("../words-traditional/index.js").then(
+    (module) => module.default,
+    () => null,
+  );
+}
 
 export function switchLanguage() {
   chinese = !chinese;
   keep("language", chinese ? "zh" : "en");
+  return loadWords();
 }
 
+export function switchScript() {
+  script = script === "simplified" ? "traditional" : "simplified";
+  keep("script", script);
+  return loadWords();
+}
+
+/** A key's Chinese whatever the page's language, for text that is set in the user's font. */
+export const inScript = (key, wanted) => (words[wanted] ?? WORDS)[key][1];
+
 export function t(key, values = {}) {
-  return WORDS[key][Number(chinese)].replace(/\{(\w+)(?:\|(.*?)\|(.*?))?\}/g, (_, name, one, many) =>
+  const text = chinese ? inScript(key, script) : WORDS[key][0];
+  return text.replace(/\{(\w+)(?:\|(.*?)\|(.*?))?\}/g, (_, name, one, many) =>
     one === undefined ? values[name] : values[name] === 1 ? one : many,
   );
 }
 
 export const listed = (items) => items.join(chinese ? "、" : ", ");
+
+export const when = (moment) =>
+  new Date(moment).toLocaleString(languageTag(), { dateStyle: "medium", timeStyle: "short" });
 
 export function duration(seconds) {
   return seconds < 58

@@ -22,15 +22,9 @@ export function post(char, strokes, replaces = []) {
   flush();
 }
 
-async function deliver({ char, strokes, replaces }, entry) {
-  const sample = await askHand("POST", samplesPath(char), { entry, json: { strokes } });
-  setNote("edited", true, entry);
-  for (const id of replaces.filter((id) => id !== sample.id && !id.startsWith(UNSENT))) {
-    await askHand("DELETE", `/samples/${id}`, { entry }).catch((error) => {
-      if (error.status !== 404) throw error;
-    });
-  }
-  return sample;
+function deliver({ char, strokes, replaces }, entry) {
+  const json = { strokes, replaces: replaces.filter((id) => !id.startsWith(UNSENT)) };
+  return askHand("POST", samplesPath(char), { entry, json });
 }
 
 async function sendAll(entry) {
@@ -42,6 +36,7 @@ async function sendAll(entry) {
       const sample = await deliver(item, entry);
       storedAs.set(item.id, sample.id);
       if (isOpen()) await refresh();
+      if (isOpen() && !sample.usable) update({ doubted: sample });
     } catch (error) {
       if (error.status === 404) missing.add(entry.id);
       refused = error.passing ? null : { char: item.char, error };

@@ -8,8 +8,11 @@ export const state = {
   entry: null, // this browser's record of the open hand: see keyring.js
   hand: null, // GET /v1/hands/{id}
   samples: [],
+  setAside: [], // samples that were replaced or turned down, and can be taken back
+  sheets: [], // the standard sheets for the hand's script
   gone: false, // the server does not know the open hand
   refused: null, // {char, error}: writing from the outbox that the server would not take
+  doubted: null, // the last sample from the pad that the server doubted
   font: null, // the last font loaded: see font.js
 };
 
@@ -24,6 +27,21 @@ export function update(fields = {}) {
 export function watch(signal, show) {
   changes.addEventListener("change", () => show(), { signal });
   show();
+}
+
+/** Returns a getter of what `ask()` last gave, or null. It is asked again whenever `facts()` differ. */
+export function fetched(signal, facts, ask) {
+  let asked,
+    value = null;
+  watch(signal, async () => {
+    const now = JSON.stringify([facts(), state.online]);
+    if (signal.aborted || asked === (asked = now)) return;
+    const answer = await ask().catch(() => value); // the banner tells of an outage
+    if (asked !== now) return;
+    value = answer;
+    update();
+  });
+  return () => value;
 }
 
 /** An element that `draw(facts())` fills again whenever those facts differ. The focus stays in it. */

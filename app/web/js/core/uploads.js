@@ -4,13 +4,15 @@
 import { askHand, Failure, formWith } from "./api.js";
 import { pause } from "./dom.js";
 import { refresh } from "./hand.js";
-import { setNote } from "./keyring.js";
+import { note, setNote } from "./keyring.js";
+import { keepPhoto } from "./photos.js";
 import { state, update } from "./state.js";
 
 const AT_ONCE = 2; // one is sent while another is read
 const REFRESH_SECONDS = 0.5; // a folder of single pictures would otherwise ask for the hand after each
+const MOST_NAMED = 200; // uploads whose file names this browser keeps
 
-const queue = [];
+let queue = [];
 let running = 0;
 let refreshing = null;
 
@@ -18,9 +20,25 @@ export const uploads = () => queue.filter((upload) => upload.entry.id === state.
 
 export const isUnfinished = (upload) => upload.stage !== "done" && upload.stage !== "failed";
 
-export function addFiles(files) {
-  for (const file of files) {
-    queue.push({ key: queue.length, file, entry: state.entry, stage: "waiting", sent: 0, pages: [] });
+const randomHex = () =>
+  [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+
+/** They count in this order, however they arrive. `text` is what the pages say, if the user has it. */
+export function addFiles(files, text = "") {
+  const batch = randomHex();
+  for (const [index, file] of files.entries()) {
+    const order = new URLSearchParams({ batch, index });
+    queue.push({
+      key: `${batch}-${index}`,
+      name: file.name,
+      file,
+      text,
+      order,
+      entry: state.entry,
+      stage: "waiting",
+      sent: 0,
+      pages: [],
+    });
   }
   advance();
 }
@@ -28,6 +46,26 @@ export function addFiles(files) {
 export function retry(upload) {
   Object.assign(upload, { stage: "waiting", error: null });
   advance();
+}
+
+/** The results that the server remembers, newest first, under the names that this browser remembers. */
+export async function earlierUploads() {
+  const names = new Map(note("names"));
+  const { uploads } = await askHand("GET", "/uploads");
+  return uploads.map(({ id, created_at, files }) => ({
+    key: id,
+    id,
+    created_at,
+    name: names.get(id),
+    stage: "done",
+    pages: files.flatMap((file) => file.pages),
+  }));
+}
+
+export async function clearResults() {
+  await askHand("DELETE", "/uploads");
+  setNote("names", null);
+  queue = queue.filter((upload) => isUnfinished(upload) || upload.entry.id !== state.entry.id);
 }
 
 function advance() {
@@ -44,20 +82,21 @@ function advance() {
 }
 
 async function send(upload) {
-  const { file, entry } = upload;
+  const { file, text, order, entry } = upload;
   const onSent = (sent) => {
     Object.assign(upload, { sent, stage: sent < 1 ? "sending" : "reading" });
     update();
   };
   try {
     await requireSendable(file);
-    const answer = await askHand("POST", "/sheets", {
-      entry,
-      form: formWith("files", file, file.name),
-      onSent,
-    });
-    Object.assign(upload, { stage: "done", pages: answer.files[0].pages });
-    if (upload.pages.some((page) => page.read.length)) setNote("edited", true, entry);
+    const form = formWith("files", file, file.name);
+    if (text.trim()) form.append("text", text);
+    const { id, files } = await askHand("POST", `/sheets?${order}`, { entry, form, onSent });
+    const { pages } = files[0];
+    setNote("names", [[id, file.name], ...(note("names", entry) ?? [])].slice(0, MOST_NAMED), entry);
+    const photo = pages.length === 1 && file.type.startsWith("image/") ? file : null;
+    for (const page of pages) if (page.id) await keepPhoto(entry, page, photo);
+    Object.assign(upload, { stage: "done", id, pages });
     refreshing ??= pause(REFRESH_SECONDS).then(() => {
       refreshing = null;
       return refresh();

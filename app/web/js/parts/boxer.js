@@ -2,14 +2,15 @@
 // Only the boxed part is sent.
 
 import { formWith, patiently, samplesPath } from "../core/api.js";
-import { clamp, h, inked } from "../core/dom.js";
-import { editSamples } from "../core/hand.js";
+import { clamp, h, hanziTag, inked } from "../core/dom.js";
+import { editHand } from "../core/hand.js";
 import { explain, t } from "../core/language.js";
 import { state } from "../core/state.js";
-import { choice, field, form, slider, submit, textInput } from "./controls.js";
+import { choice, field, form, submit, textInput } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { toast } from "./messages.js";
 import { sampleTile } from "./sample-grid.js";
+import { decodedImage, zoomable } from "./zoom.js";
 
 const LEAST_SIDE = 8; // in the picture's pixels; anything smaller was a tap
 const MOST_SIDE = 896; // of what is sent: four times what the reader keeps
@@ -78,25 +79,17 @@ function selector(image, onBoxed) {
 }
 
 function boxer(image) {
-  const input = textInput({ lang: "zh-CN", required: true });
+  const input = textInput({ lang: hanziTag(), required: true });
   const selection = selector(image, () => input.focus({ preventScroll: true }));
   const { stage, frame } = selection;
-  const viewport = h("div.viewport", stage);
+  const { viewport, zoomer } = zoomable(stage);
   const taken = h("div.taken");
   const { entry } = state;
   let sending = Promise.resolve();
 
-  function zoom(times) {
-    const { scrollLeft, scrollTop, clientWidth, clientHeight } = viewport;
-    const growth = (times * clientWidth) / stage.offsetWidth;
-    stage.style.width = `${times * 100}%`;
-    const centred = (start, size) => (start + size / 2) * growth - size / 2;
-    viewport.scrollTo(centred(scrollLeft, clientWidth), centred(scrollTop, clientHeight));
-  }
-
   async function send(char, box) {
     const form = formWith("file", await crop(image, box), "box.png");
-    const sample = await patiently(() => editSamples("POST", samplesPath(char), { entry, form }));
+    const sample = await patiently(() => editHand("POST", samplesPath(char), { entry, form }));
     taken.prepend(sampleTile(sample));
     toast(
       sample.usable ? t("box.added", { char }) : t("box.doubted", { char, why: t(`doubt.${sample.doubt}`) }),
@@ -129,11 +122,7 @@ function boxer(image) {
   const finger = choice(t("box.finger"), modes, false, (moving) => stage.classList.toggle("moving", moving));
   return [
     h("p.hint", t("box.how")),
-    h(
-      "div.box-tools",
-      slider(t("box.zoom"), { min: 1, max: 8, step: 0.25, value: 1 }, zoom),
-      h("div.touch-only", finger),
-    ),
+    h("div.box-tools", zoomer, h("div.touch-only", finger)),
     viewport,
     form("inline", add, field(t("box.which"), input), submit(t("box.add"))),
     taken,
@@ -141,16 +130,10 @@ function boxer(image) {
 }
 
 export async function boxCharacters(file) {
-  const image = h("img", { src: URL.createObjectURL(file), alt: file.name, draggable: "false" });
-  const release = () => URL.revokeObjectURL(image.src);
-  try {
-    await image.decode();
-  } catch {
-    release();
-    return toast(t("box.cannotShow"), "bad");
-  }
+  const image = await decodedImage(file, file.name);
+  if (!image) return toast(t("box.cannotShow"), "bad");
   const draw = ({ signal }) => {
-    signal.addEventListener("abort", release);
+    signal.addEventListener("abort", image.release);
     return boxer(image);
   };
   openDialog(t("box.title"), draw, "wide");

@@ -74,10 +74,21 @@ export function toggle(label, checked, onToggle) {
   return h("label.toggle", input, label);
 }
 
-export function slider(label, attributes, onSlide) {
+/** `text(value)`, if given, says the value beside the label. */
+export function slider(label, attributes, onSlide, text) {
   const input = h("input", { type: "range", ...attributes, oninput: () => onSlide(input.valueAsNumber) });
-  return h("label.slider", h("span.label", label), input);
+  const said = text && h("span.hint", { "aria-hidden": true });
+  const say = () => input.setAttribute("aria-valuetext", (said.textContent = text(input.valueAsNumber)));
+  if (text) {
+    input.addEventListener("input", say);
+    say();
+  }
+  return h("label.slider", h("span.label", label, said), input);
 }
+
+/** What most people need not see. */
+export const folded = (label, open, ...children) =>
+  h("details.folded", { open }, h("summary", label), h("div.stack", children));
 
 export function filePicker(label, attributes, onPick, look, symbol) {
   const input = h("input", { type: "file", hidden: true, ...attributes });

@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { newestSamples, reopenHand } from "../core/hand.js";
 import { fontJob } from "../core/jobs.js";
 import { entries, labelOf, note } from "../core/keyring.js";
-import { languageTag, t } from "../core/language.js";
+import { t, when } from "../core/language.js";
 import { unsent } from "../core/outbox.js";
 import { region, state } from "../core/state.js";
 import { button, link } from "./controls.js";
@@ -24,12 +24,9 @@ export function stepToResume() {
   return hand.needed === 0 ? "review" : state.samples.length ? "upload" : "write";
 }
 
-function facts(entry) {
-  if (!entry.created) return null;
-  const style = { dateStyle: "medium", timeStyle: "short" };
-  const date = new Date(entry.created).toLocaleString(languageTag(), style);
-  return h("span.hint", t("hands.facts", { n: entry.written + unsent(entry).length, date }));
-}
+const facts = (entry) =>
+  entry.created &&
+  h("span.hint", t("hands.facts", { n: entry.written + unsent(entry).length, date: when(entry.created) }));
 
 /** `onOpen()` follows the opening of the one that the user picks. */
 export function handList(onOpen) {

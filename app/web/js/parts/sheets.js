@@ -1,7 +1,7 @@
 // The printed sheets: links to their PDF, and a map of which pages have come back.
 
-import { templateAddress } from "../core/api.js";
-import { h, hanzi } from "../core/dom.js";
+import { sheetsAddress, sheetsFor } from "../core/api.js";
+import { h, hanzi, saveFile } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { region, state } from "../core/state.js";
 import { load } from "../core/storage.js";
@@ -13,12 +13,29 @@ const LETTER_COUNTRIES = /-(US|CA|MX|PH)$/i;
 
 export const paperSize = () => load("paper") ?? (LETTER_COUNTRIES.test(navigator.language) ? "letter" : "a4");
 
-/** With no `characters`, the standard sheets. */
-export function sheetsLink(label, characters, look = "plain") {
-  const anchor = link(templateAddress(paperSize(), characters), label, look, "download");
+export function standardSheets(label) {
+  const anchor = link(sheetsAddress(paperSize(), state.hand.script), label, "primary", "download");
   anchor.download = "";
   return anchor;
 }
+
+export function sheetsButton(label, characters, look = "plain") {
+  const save = async () =>
+    saveFile(
+      await sheetsFor(characters, paperSize(), state.hand.script),
+      `handfont-list-${characters.length}.pdf`,
+    );
+  return button(label, save, look, "download");
+}
+
+/** Once something is written, sheets of all that the standard ones still lack. */
+export const missingSheets = (signal) =>
+  region(
+    "div.actions",
+    signal,
+    () => (state.samples.length ? state.hand.pages.flatMap((page) => page.missing) : []),
+    (missing) => missing.length > 0 && sheetsButton(t("map.printMissing", { n: missing.length }), missing),
+  );
 
 function showPage({ page, missing }) {
   openDialog(t("page", { n: page }), ({ close }) => {
@@ -30,14 +47,18 @@ function showPage({ page, missing }) {
     return [
       h("p", t("map.toWrite", { n: missing.length })),
       hanzi("p.characters", missing.join(" ")),
-      h("div.actions", button(t("map.write"), write, "primary", "pen"), sheetsLink(t("printThese"), missing)),
+      h(
+        "div.actions",
+        button(t("map.write"), write, "primary", "pen"),
+        sheetsButton(t("printThese"), missing),
+      ),
     ];
   });
 }
 
 function miniature(sheet, index) {
   const missing = new Set(sheet.missing);
-  const cells = state.service.sheets[index].characters.map((char) => h(missing.has(char) ? "i" : "i.inked"));
+  const cells = state.sheets[index].characters.map((char) => h(missing.has(char) ? "i" : "i.inked"));
   return h(
     `button.miniature.${sheet.state}`,
     { type: "button", onclick: () => showPage(sheet) },

@@ -4,12 +4,15 @@ import { fill, h } from "../core/dom.js";
 import { doubtfulSamples } from "../core/hand.js";
 import { activeJob, fontJob } from "../core/jobs.js";
 import { labelOf } from "../core/keyring.js";
-import { languageTag, t } from "../core/language.js";
+import { languageTag, readersScript, switchLanguage, switchScript, t } from "../core/language.js";
 import { region, state, watch } from "../core/state.js";
 import { button } from "./controls.js";
 import { icon } from "./icons.js";
+import { toast } from "./messages.js";
 import { showPrivateLink } from "./private-link.js";
 import { troubleText } from "./trouble.js";
+
+const OTHER_SCRIPT = { simplified: ["繁體", "zh-TW"], traditional: ["简体", "zh-CN"] };
 
 function finishedSteps() {
   const { hand } = state;
@@ -48,15 +51,21 @@ export function showShell(signal, steps, current, onSwitchLanguage) {
     () => Boolean(state.hand) && !state.gone,
     (open) => open && button(t("link.open"), showPrivateLink, "quiet", "phone"),
   );
-  const language = button(
-    t("otherLanguage"),
-    () => {
+  const switcher = (name, label, lang, change) => {
+    const press = async () => {
+      await change();
       onSwitchLanguage();
-      document.querySelector(".tools > [lang]").focus();
-    },
-    "quiet",
-  );
-  language.lang = languageTag() === "en" ? "zh-CN" : "en";
+      document.querySelector(`.tools > .${name}`).focus();
+    };
+    const element = Object.assign(button(label, press, "quiet"), { lang });
+    element.classList.add(name);
+    return element;
+  };
+  const english = languageTag() === "en";
+  const language = [
+    !english && switcher("script", ...OTHER_SCRIPT[readersScript()], switchScript),
+    switcher("language", t("otherLanguage"), english ? "zh" : "en", switchLanguage),
+  ];
   fill(document.querySelector(".steps"), stepList(signal, steps, current)).setAttribute(
     "aria-label",
     t("steps"),
@@ -76,6 +85,12 @@ export function showShell(signal, steps, current, onSwitchLanguage) {
     ),
     h("p", `handfont ${state.service.version} · ${t("footer.private")}`),
   );
+  watch(signal, () => {
+    if (!state.doubted) return;
+    const { char, doubt } = state.doubted;
+    state.doubted = null;
+    toast(t("pad.doubted", { char, why: t(`doubt.${doubt}`) }), "bad");
+  });
   watch(signal, () => {
     const job = activeJob();
     document.title = `${job ? `${Math.floor(job.progress * 100)}% · ` : ""}${t(`step.${current}`)} · handfont`;

@@ -132,6 +132,10 @@ export function writer(
   return element;
 }
 
-export function writeNow(characters, options) {
-  openDialog(t("pad.title"), ({ close, signal }) => writer(signal, characters, close, options));
+/** The writer in a dialog. `below({close})` may add to it, and the other options are the writer's. */
+export function writeNow(characters, { below, ...options } = {}) {
+  openDialog(t("pad.title"), ({ close, signal }) => [
+    writer(signal, characters, close, options),
+    below?.({ close }),
+  ]);
 }

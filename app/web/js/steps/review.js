@@ -1,10 +1,11 @@
 // Step 4: the samples, doubtful ones first.
 
-import { h, inked } from "../core/dom.js";
-import { doubtfulSamples, sheetCharacters } from "../core/hand.js";
+import { h, hanziTag, inked } from "../core/dom.js";
+import { doubtfulSamples, samplesOf, setAsideOf, sheetCharacters } from "../core/hand.js";
 import { t } from "../core/language.js";
 import { region, state, update, watch } from "../core/state.js";
 import { button, characterButtons, field, link, onward, textInput } from "../parts/controls.js";
+import { strangerNotices } from "../parts/free-pages.js";
 import { blank, callout, heading } from "../parts/messages.js";
 import { sampleCard } from "../parts/sample-card.js";
 import { sampleGrid } from "../parts/sample-grid.js";
@@ -37,7 +38,7 @@ function doubts(signal) {
 function usableSamples(signal) {
   const places = new Map(sheetCharacters().map((char, place) => [char, place]));
   const place = ({ char }) => places.get(char) ?? places.size;
-  const search = textInput({ lang: "zh-CN", oninput: () => update() });
+  const search = textInput({ lang: hanziTag(), oninput: () => update() });
   const grid = sampleGrid(signal, t("review.grid"));
   const title = h("h2");
   watch(signal, () => {
@@ -49,17 +50,21 @@ function usableSamples(signal) {
     title.textContent = t("review.usable", { n: usable.length });
     grid.show(found);
   });
-  const unwritten = () => inked(search.value).filter((char) => !state.hand.written.includes(char));
-  const offer = region(
-    "div.stack",
-    signal,
-    unwritten,
-    (characters) =>
-      characters.length > 0 && [
-        h("p.hint", t("review.unwritten")),
-        characterButtons(characters, (char) => writeNow([char])),
-      ],
-  );
+  // What the grid cannot show of the characters sought: doubtful and unused samples, and those never written.
+  const others = () => {
+    const absent = inked(search.value).filter((char) => !state.hand.written.includes(char));
+    return [
+      absent.flatMap((char) => [...samplesOf(char), ...setAsideOf(char)]),
+      absent.filter((char) => !samplesOf(char).length),
+    ];
+  };
+  const offer = region("div.stack.found", signal, others, ([samples, unwritten]) => [
+    samples.length > 0 && h("div.cards", samples.map(sampleCard)),
+    unwritten.length > 0 && [
+      h("p.hint", t("review.unwritten")),
+      characterButtons(unwritten, (char) => writeNow([char])),
+    ],
+  ]);
   return h("section.stack", h("div.spread", title, field(t("review.find"), search)), offer, grid.element);
 }
 
@@ -69,12 +74,11 @@ export function reviewStep(signal) {
     signal,
     () => state.hand.needed,
     (needed) =>
-      needed
-        ? link("#/write/screen", t("writeMore", { n: needed }), "plain", "pen")
-        : onward("build", t("toBuild")),
+      needed ? link("#/write", t("writeMore", { n: needed }), "plain", "pen") : onward("build", t("toBuild")),
   );
   const filled = [
     h("div.spread", heading(t("review.title"), t("review.lead")), next),
+    strangerNotices(signal),
     doubts(signal),
     usableSamples(signal),
   ];
@@ -82,7 +86,7 @@ export function reviewStep(signal) {
   return region(
     "div.review",
     signal,
-    () => state.samples.length > 0,
+    () => state.samples.length + state.setAside.length > 0,
     (any) => (any ? filled : blank("空", t("review.empty"), t("review.emptyText"), ways)),
   );
 }

@@ -1,7 +1,7 @@
 // Step 1: what you get, what it takes, what you may do with it, and a name for the font.
 
 import { Failure } from "../core/api.js";
-import { h } from "../core/dom.js";
+import { h, isHanzi } from "../core/dom.js";
 import { createHand, isToken, reopenHand } from "../core/hand.js";
 import { fontJob, startJob } from "../core/jobs.js";
 import { entries } from "../core/keyring.js";
@@ -10,7 +10,6 @@ import { state } from "../core/state.js";
 import { keep, load } from "../core/storage.js";
 import { button, field, form, submit, textInput } from "../parts/controls.js";
 import { handList, stepToResume } from "../parts/hands.js";
-import { sheetHanziCount } from "../parts/tally.js";
 
 function begin() {
   const name = textInput({ maxlength: 100, placeholder: t("start.defaultName") });
@@ -71,7 +70,7 @@ function earlierHands() {
 export function startStep() {
   const { sheets, min_samples, usual_seconds, retention_days } = state.service;
   const numbers = {
-    n: sheetHanziCount(),
+    n: sheets.flatMap((sheet) => sheet.characters).filter(isHanzi).length,
     pages: sheets.length,
     least: min_samples,
     time: duration(usual_seconds),

@@ -4,10 +4,10 @@ import { askHand, jobFile } from "../core/api.js";
 import { fileName, fill, h, hanzi, isHanzi, saveFile } from "../core/dom.js";
 import { eraseHand } from "../core/hand.js";
 import { entries, labelOf } from "../core/keyring.js";
-import { t } from "../core/language.js";
+import { inScript, t } from "../core/language.js";
 import { flush } from "../core/outbox.js";
 import { state } from "../core/state.js";
-import { button, choice } from "../parts/controls.js";
+import { button, choice, folded } from "../parts/controls.js";
 import { confirmFirst } from "../parts/dialog.js";
 import { callout, heading, toast } from "../parts/messages.js";
 import { showPrivateLink } from "../parts/private-link.js";
@@ -48,16 +48,16 @@ function installing(font) {
 function downloads(font, job) {
   const { name } = job.options;
   const size = {
-    n: [...font.characters].filter(isHanzi).length,
+    n: Object.keys(font.report.characters).filter(isHanzi).length,
     megabytes: (font.ttf.size / 2 ** 20).toFixed(1),
   };
-  const woff2 = async () => saveFile(await jobFile(job, "font.woff2"), fileName(name, "woff2"));
+  const fetcher = (file, suffix) => async () => saveFile(await jobFile(job, file), fileName(name, suffix));
   return h(
     "section.stack",
     h(
       "div.sheet.nameplate",
       hanzi("p.in-hand.name", name),
-      hanzi("p.in-hand", "见字如面，纸短情长。"),
+      hanzi("p.in-hand", inScript("take.motto", job.options.script)),
       h("p.hint", t("take.size", size)),
     ),
     /MicroMessenger/.test(navigator.userAgent) &&
@@ -65,9 +65,16 @@ function downloads(font, job) {
     h(
       "div.actions",
       button(t("take.ttf"), () => saveFile(font.ttf, fileName(name, "ttf")), "primary", "download"),
-      button(t("take.woff2"), woff2, "plain", "download"),
     ),
-    h("p.hint", t("take.which")),
+    folded(
+      t("take.web"),
+      false,
+      h("p.hint", t("take.web.text")),
+      h(
+        "div.actions",
+        button(t("take.woff2"), fetcher("font.woff2", "woff2"), "plain", "download"),
+      ),
+    ),
     h("p.hint", t("start.rights.2")),
   );
 }
@@ -102,9 +109,9 @@ function yourData() {
 }
 
 export function takeStep(signal) {
-  const draw = (font, job) => [
+  const draw = (font, job, drawn) => [
     heading(t("take.title"), t("take.lead")),
-    freshness(signal),
+    freshness(drawn),
     h("div.columns", downloads(font, job), installing(font)),
   ];
   return [withFont(signal, draw), yourData()];

@@ -1,10 +1,10 @@
 // Step 6: type anything in the new font, and write for yourself what you would rather have.
 
-import { fill, h, hanzi, inked } from "../core/dom.js";
-import { writtenSince } from "../core/jobs.js";
+import { fill, h, hanzi, hanziTag, inked, isHanzi } from "../core/dom.js";
+import { addCharacters, writtenSince } from "../core/jobs.js";
 import { note, setNote } from "../core/keyring.js";
-import { t } from "../core/language.js";
-import { region, state } from "../core/state.js";
+import { inScript, t } from "../core/language.js";
+import { region, state, update, watch } from "../core/state.js";
 import {
   button,
   characterButtons,
@@ -18,22 +18,61 @@ import {
   toggle,
 } from "../parts/controls.js";
 import { heading } from "../parts/messages.js";
-import { sheetsLink } from "../parts/sheets.js";
+import { sheetsButton } from "../parts/sheets.js";
 import { freshness, withFont } from "../parts/with-font.js";
 import { writeNow } from "../parts/writer.js";
 
-const OPENING =
-  "亲爱的朋友：\n　　见字如面。窗外的桂花开了，香气飘进屋里，忽然很想给你写封信。\n　　天凉了，记得添衣。\nSee you soon! 10月8日";
 const MOST_TEXT = 10_000;
 const MOST_CHIPS = 40;
 
 const look = { size: innerWidth < 600 ? 32 : 48, ruling: "lines", marked: false };
 
-function originOf(char, font) {
+/** Every form of a written character is the user's own ink, so one mark is right for all its appearances. */
+function originOf(char) {
+  const { has, report } = state.font;
   if (!inked(char).length) return char === "\n" ? "break" : "space";
-  if (!font.characters.has(char)) return "lacking";
-  const origin = font.report.characters[char]?.origin;
-  return (origin ? origin === "written" : state.hand.written.includes(char)) ? "written" : "made";
+  if (!has(char)) return "lacking";
+  const origin = report.characters[char]?.origin;
+  const isWritten = origin ? origin === "written" : state.hand.written.includes(char);
+  return isWritten ? "written" : "made";
+}
+
+/** Whether another build might add it. One that a build has failed to make can only be written. */
+const isMakeable = (char) =>
+  isHanzi(char) &&
+  !state.font.has(char) &&
+  !state.font.report.left_out?.includes(char) &&
+  !state.font.job.options.also.includes(char);
+
+/** The font does not say which sample an appearance shows, so the earlier ones stay unless the user says otherwise. */
+function writeOne(char) {
+  const instead = ({ close }) =>
+    isMakeable(char) && button(t("try.makeInstead"), () => addCharacters([char]).then(close), "quiet");
+  writeNow([char], { keeps: true, below: instead });
+}
+
+function lackingCharacters(signal, input) {
+  const facts = () => {
+    const lacking = inked(input.value).filter((char) => !state.font.has(char));
+    return [lacking, lacking.filter(isMakeable)];
+  };
+  const element = region("div.stack.absent", signal, facts, ([lacking, makeable]) => {
+    if (!lacking.length) return null;
+    const rest = lacking.filter((char) => isHanzi(char) && !makeable.includes(char));
+    return [
+      h("p.hint", t("try.lacking", { n: lacking.length })),
+      characterButtons(lacking.slice(0, MOST_CHIPS), writeOne),
+      rest.length > 0 && h("p.hint", t("try.cannotMake"), hanzi("span", rest.slice(0, MOST_CHIPS).join(" "))),
+      h(
+        "div.actions",
+        makeable.length > 0 &&
+          button(t("try.make", { n: makeable.length }), () => addCharacters(makeable), "primary"),
+        button(t("try.write", { n: lacking.length }), () => writeNow(lacking), "plain", "pen"),
+      ),
+    ];
+  });
+  element.setAttribute("aria-live", "polite");
+  return element;
 }
 
 function paperTools(paper, legend) {
@@ -54,77 +93,69 @@ function paperTools(paper, legend) {
   );
 }
 
-/** Characters worth writing, less those written since the build. `inFont` shows them as the font has them. */
-function worthWriting(signal, topic, characters, inFont = false) {
+/** The characters of a list in the report, less those written since the build. `inFont` shows them as the font has them. */
+function worthWriting(signal, topic, list, inFont = false) {
   const facts = () =>
-    [...(characters ?? "")].filter((char) => !writtenSince().includes(char)).slice(0, MOST_CHIPS);
+    [...(state.font.report[list] ?? "")]
+      .filter((char) => !writtenSince().includes(char))
+      .slice(0, MOST_CHIPS);
   return region(`section.stack.${topic}`, signal, facts, (rest) => {
     if (!rest.length) return null;
-    const chips = characterButtons(rest, (char) => writeNow([char]));
+    const chips = characterButtons(rest, writeOne);
     chips.classList.toggle("in-hand", inFont);
     const ways = h(
       "div.actions",
       button(t("try.writeAll"), () => writeNow(rest), "plain", "pen"),
-      sheetsLink(t("printThese"), rest, "quiet"),
+      sheetsButton(t("printThese"), rest, "quiet"),
     );
     return [h("h2", t(`try.${topic}`)), h("p.hint", t(`try.${topic}.text`)), chips, ways];
   });
 }
 
 function anyCharacter() {
-  const input = textInput({ lang: "zh-CN", required: true, maxlength: 200 });
+  const input = textInput({ lang: hanziTag(), required: true, maxlength: 200 });
   const write = () => inked(input.value).length && writeNow(inked(input.value));
   return form("inline", write, field(t("try.any"), input), submit(t("try.writeIt"), "plain"));
 }
 
-function playground(signal, font) {
-  const input = h("textarea", { lang: "zh-CN", rows: 4, maxlength: MOST_TEXT }, note("text") ?? OPENING);
+function playground(signal) {
+  const opening = inScript("try.opening", state.font.job.options.script);
+  const input = h("textarea", { lang: hanziTag(), rows: 4, maxlength: MOST_TEXT }, note("text") ?? opening);
   const text = hanzi("div.text");
   const paper = h("div.sheet.paper", text);
   const legend = h("p.legend", h("span.made", t("try.made")), h("span", t("try.written")));
-  const lacking = h("div.stack", { "aria-live": "polite" });
+  let shown = {};
 
-  function show() {
-    const origins = new Map([...new Set(input.value)].map((char) => [char, originOf(char, font)]));
-    fill(
-      text,
-      [...input.value].map((char) => h(`span.${origins.get(char)}`, char)),
-    );
-    if (!input.value.trim()) fill(text, h("p.hint", t("try.nothing")));
-    const absent = [...origins.keys()].filter((char) => origins.get(char) === "lacking");
-    fill(
-      lacking,
-      absent.length > 0 && [
-        h("p.hint", t("try.lacking", { n: absent.length })),
-        characterButtons(absent.slice(0, MOST_CHIPS), (char) => writeNow([char])),
-      ],
-    );
-  }
-
+  watch(signal, () => {
+    if (shown.text === input.value && shown.font === state.font) return;
+    shown = { text: input.value, font: state.font };
+    const origins = new Map([...new Set(input.value)].map((char) => [char, originOf(char)]));
+    const spans = [...input.value].map((char) => h(`span.${origins.get(char)}`, char));
+    fill(text, input.value.trim() ? spans : h("p.hint", t("try.nothing")));
+  });
   input.addEventListener("input", () => {
     setNote("text", input.value);
-    show();
+    update();
   });
   text.addEventListener("click", ({ target }) => {
     if (target.matches(".written, .made, .lacking") && getSelection().isCollapsed)
-      writeNow([target.textContent]);
+      writeOne(target.textContent);
   });
-  show();
   return [
     h("div.spread", heading(t("try.title"), t("try.lead")), onward("take", t("toTake"))),
     freshness(signal),
     h(
       "div.playground",
       h("div.stack.typing", field(t("try.text"), input), paperTools(paper, legend)),
-      h("div.stack.proof", paper, legend, lacking),
+      h("div.stack.proof", paper, legend, lackingCharacters(signal, input)),
       h(
         "div.improve",
-        worthWriting(signal, "suggested", font.report.suggested),
-        worthWriting(signal, "unsure", font.report.doubtful, true),
+        worthWriting(signal, "suggested", "suggested"),
+        worthWriting(signal, "unsure", "doubtful", true),
         h("section.stack", h("h2", t("try.others")), h("p.hint", t("try.others.text")), anyCharacter()),
       ),
     ),
   ];
 }
 
-export const tryStep = (signal) => withFont(signal, (font) => playground(signal, font));
+export const tryStep = (signal) => withFont(signal, (font, job, drawn) => playground(drawn), { once: true });

@@ -1,42 +1,64 @@
-// Step 2: print the sheets, or write on the screen.
+// Step 2: use any paper, print the sheets, or write on the screen.
 
 import { fill, h } from "../core/dom.js";
-import { newestSamples, sheetCharacters } from "../core/hand.js";
+import { doubtfulSamples, newestSamples, sheetCharacters } from "../core/hand.js";
 import { note } from "../core/keyring.js";
 import { t } from "../core/language.js";
 import { unsent } from "../core/outbox.js";
-import { state, watch } from "../core/state.js";
+import { region, state, update, watch } from "../core/state.js";
 import { keep } from "../core/storage.js";
 import { choice, link, onward } from "../parts/controls.js";
 import { writesOnScreen } from "../parts/hands.js";
 import { callout, heading } from "../parts/messages.js";
+import { scriptChoice } from "../parts/options.js";
+import { phrasesToCopy } from "../parts/phrases.js";
+import { sampleCard } from "../parts/sample-card.js";
 import { sampleGrid } from "../parts/sample-grid.js";
-import { paperSize, sheetsLink } from "../parts/sheets.js";
+import { missingSheets, paperSize, standardSheets } from "../parts/sheets.js";
 import { tally } from "../parts/tally.js";
 import { writer } from "../parts/writer.js";
 
 const RECENT = 12;
+const DOUBTS = 3; // under the pad; Review has them all
 
 const drawnSamples = () => newestSamples().filter((sample) => sample.source === "pen");
 
-function onPaper() {
-  const download = h("div.actions");
-  const offer = () =>
-    fill(download, sheetsLink(t("paper.download", { n: state.service.sheets.length }), [], "primary"));
+const tipList = (way, names) =>
+  h(
+    "ol.tips",
+    names.map((tip) => h("li", h("strong", t(`${way}.${tip}`)), t(`${way}.${tip}.text`))),
+  );
+
+function onAnyPaper(signal) {
+  return h(
+    "div.columns",
+    h(
+      "div.stack",
+      heading(t("any.title"), t("any.lead")),
+      tipList("any", ["find", "light", "one"]),
+      h("div.actions", link("#/upload", t("any.upload"), "primary", "camera")),
+    ),
+    h("div.stack", scriptChoice(null)),
+  );
+}
+
+function onSheets(signal) {
+  const download = region(
+    "div.actions",
+    signal,
+    () => [paperSize(), state.hand.script],
+    () => standardSheets(t("paper.download", { n: state.sheets.length })),
+  );
   const choosePaper = (size) => {
     keep("paper", size);
-    offer();
+    update();
   };
-  offer();
-  const tips = ["pen", "hand", "light"].map((tip) =>
-    h("li", h("strong", t(`paper.${tip}`)), t(`paper.${tip}.text`)),
-  );
   return h(
     "div.columns",
     h(
       "div.stack",
       heading(t("write.title"), t("write.lead")),
-      h("ol.tips", tips),
+      tipList("paper", ["pen", "hand", "light"]),
       h(
         "div.inline",
         choice(
@@ -48,8 +70,10 @@ function onPaper() {
           paperSize(),
           choosePaper,
         ),
-        download,
+        scriptChoice(null),
       ),
+      download,
+      missingSheets(signal),
       h("p.hint", t("paper.partial")),
       h("div.actions", link("#/upload", t("paper.done"), "plain", "camera")),
     ),
@@ -77,16 +101,26 @@ function onScreen(signal) {
   if (rest.length) fill(desk, writer(signal, rest, finish, { onlyMissing: true }));
   else finish();
 
+  const doubted = () => {
+    const doubtful = new Set(doubtfulSamples());
+    return drawnSamples()
+      .filter((sample) => doubtful.has(sample))
+      .slice(0, DOUBTS);
+  };
   const recent = sampleGrid(signal, t("screen.recent"));
   const lately = h("section.stack", h("h2.label", t("screen.recent")), recent.element);
   watch(signal, () => {
-    const drawn = drawnSamples();
+    const drawn = drawnSamples().filter((sample) => sample.usable);
     recent.show(drawn.slice(0, RECENT));
     lately.hidden = !drawn.length;
   });
   return h(
     "div.columns.desk",
-    desk,
+    h(
+      "div.stack",
+      desk,
+      region("div.stack", signal, doubted, (samples) => samples.map(sampleCard)),
+    ),
     h(
       "div.stack",
       heading(t("write.title"), t("screen.lead")),
@@ -97,17 +131,20 @@ function onScreen(signal) {
   );
 }
 
+const WAYS = { any: onAnyPaper, sheets: onSheets, screen: onScreen };
+
+function lastWay() {
+  if (writesOnScreen()) return "screen";
+  return newestSamples()[0]?.source === "sheet" ? "sheets" : "any";
+}
+
 export function writeStep(signal, mode) {
-  const screen = mode ? mode === "screen" : writesOnScreen();
-  const tab = (href, label, current) => h("a", { href, "aria-current": current ? "page" : null }, label);
+  const way = Object.hasOwn(WAYS, mode) ? mode : lastWay();
+  const tab = (name) =>
+    h("a", { href: `#/write/${name}`, "aria-current": name === way ? "page" : null }, t(`write.${name}`));
   return h(
     "div.writing",
-    h(
-      "nav.tabs",
-      { "aria-label": t("write.ways") },
-      tab("#/write/sheets", t("write.paper"), !screen),
-      tab("#/write/screen", t("write.screen"), screen),
-    ),
-    screen ? onScreen(signal) : onPaper(),
+    h("nav.tabs", { "aria-label": t("write.ways") }, Object.keys(WAYS).map(tab)),
+    WAYS[way](signal),
   );
 }

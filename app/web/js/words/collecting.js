@@ -1,13 +1,14 @@
-// Words of the Write, Upload and Review steps. Each is [English, Chinese].
+// Words of the Write and Upload steps. Each is [English, Chinese].
 
 export default {
   "write.title": ["Write the way you always do", "照平常的样子写"],
   "write.lead": [
-    "Print the sheets, and copy each character into its box. No printer? Write on the screen instead.",
-    "把字稿打印出来，照着提示写进格子里。没有打印机，也可以直接写在屏幕上。",
+    "Print the sheets, and copy each character into its box. They hold the characters that teach the most.",
+    "把字稿打印出来，照着提示写进格子里。字稿上都是最能体现笔迹的字。",
   ],
   "write.ways": ["Where to write", "在哪里写"],
-  "write.paper": ["On paper", "写在纸上"],
+  "write.any": ["Any paper", "随便什么纸"],
+  "write.sheets": ["Printed sheets", "打印字稿"],
   "write.screen": ["On the screen", "写在屏幕上"],
   "paper.pen": ["One dark pen.", "一支深色笔。"],
   "paper.pen.text": [
@@ -61,10 +62,16 @@ export default {
   "pad.keepEarlier": ["Keep my earlier one too", "原来写的也留着"],
   "pad.stylusOnly": ["Stylus only", "只认触控笔"],
   "pad.empty": ["Write the character in the box first.", "请先在格子里写字。"],
+  "pad.doubted": [
+    "{char}: {why}. It stays out of the font until you rewrite or confirm it.",
+    "“{char}”{why}，重写或确认之前不会进入字体。",
+  ],
   "pad.saved": ["{n} saved so far.", "已保存 {n} 个字。"],
   "pad.saving": ["Saving…", "正在保存…"],
 
   "tally.of": [" of {n} characters", " / {n} 字"],
+  "tally.ofUseful": [" of the {n} most useful", " / {n} 个最有用的字"],
+  "tally.others": [", and {n} {n|other|others}", "，另有 {n} 个"],
   "tally.label": ["Characters written", "已写的字数"],
   "tally.needed": ["{n} more, and you can build a first font.", "再写 {n} 个字，就能先做一版。"],
   "tally.enough": [
@@ -73,10 +80,10 @@ export default {
   ],
   "tally.all": ["That is the full set.", "全部写齐了。"],
 
-  "upload.title": ["Bring in your pages", "上传写好的字稿"],
+  "upload.title": ["Bring in your pages", "上传写好的字"],
   "upload.lead": [
-    "One photo a page, in any order. Send a page again to improve on it.",
-    "一页拍一张，顺序不限。哪页没拍好，重传就行。",
+    "Notes, letters, homework or our sheets: one photo a page, in any order. Send a page again to improve on it.",
+    "笔记、书信、作业或字稿都可以。一页拍一张，顺序不限；哪页没拍好，重传就行。",
   ],
   "upload.drop": ["Drop photos or scans here", "把照片或扫描件拖到这里"],
   "upload.shoot": ["Photograph a whole page, flat", "把纸放平，拍下整页"],
@@ -90,13 +97,32 @@ export default {
   "upload.moreWaiting": ["{n} more waiting", "还有 {n} 个文件在排队"],
   "upload.moreProblems": ["{n} more in it could not be read.", "其中还有 {n} 项没能识别。"],
   "upload.read": ["Page {page}: {n} {n|character|characters} read.", "第 {page} 页：读到 {n} 个字。"],
+  "upload.readList": [
+    "Your own list, page {page}: {n} {n|character|characters} read.",
+    "自选字稿第 {page} 页：读到 {n} 个字。",
+  ],
+  listPage: ["Your own list, page {n}", "自选字稿第 {n} 页"],
+  "upload.replaced": [
+    "{n} took the place of an earlier photo’s, which Review still has.",
+    "其中 {n} 个换掉了上次拍的；旧的可在“检查”里找回。",
+  ],
+  "upload.decided": [
+    "{n} {n|is|are} not used, as you removed, rewrote or chose another before:",
+    "有 {n} 个字没有采用，因为你之前删除、重写或另选过：",
+  ],
+  "upload.otherPhoto": [
+    "{n} {n|is|are} not used, as another photo has {n|it|them}:",
+    "有 {n} 个字没有采用，用的是另一张照片里的：",
+  ],
+  "upload.takeBack": ["Use {n|it|them} after all", "还是用这 {n} 个"],
+  "upload.clear": ["Clear this list", "清空记录"],
   "upload.empty": ["{n} {n|box was|boxes were} empty.", "有 {n} 格空着。"],
   "upload.doubtful": ["{n} {n|needs|need} a look: ", "有 {n} 个字需要你看一下："],
   "upload.check": ["Look at them", "去看看"],
   "upload.checkSome": ["{n} {n|needs|need} a look", "有 {n} 个字需要确认"],
   "upload.singles": ["Pictures of single characters", "单字图片"],
   "upload.singlesRead": ["{n} read.", "读到 {n} 个。"],
-  "map.title": ["Your pages", "各页情况"],
+  "map.title": ["Printed sheets", "各页字稿"],
   "map.complete": ["Complete", "已齐"],
   "map.partial": ["{n} to go", "差 {n} 字"],
   "map.missing": ["Missing", "未上传"],
@@ -105,12 +131,13 @@ export default {
     "{n} {n|character|characters} of this page {n|is|are} not in yet:",
     "这一页还差 {n} 个字：",
   ],
+  "map.printMissing": ["Print all {n} still missing", "打印还缺的 {n} 个字"],
   "map.write": ["Write them on the screen", "在屏幕上补写"],
 
-  "letter.title": ["From a letter or a notebook", "从旧信、笔记里取字"],
+  "letter.title": ["Pick characters by hand", "手动框字"],
   "letter.text": [
-    "No sheets? Take characters from any picture of handwriting, such as a parent’s letter.",
-    "没有字稿也行。父母的来信、旧日的笔记，都可以一个字一个字框出来。",
+    "Where a page cannot be read, or you want only a few from it, box them one by one.",
+    "整页识别不了，或者只想要其中几个字时，可以一个一个框出来。",
   ],
   "letter.choose": ["Choose a picture", "选一张图片"],
   "box.offer": ["Pick characters from it", "从这张图里框字"],
@@ -136,40 +163,5 @@ export default {
   "box.cannotShow": [
     "This browser cannot show that picture. Save it as JPEG or PNG first.",
     "浏览器打不开这张图片，请先另存为 JPEG 或 PNG。",
-  ],
-
-  "review.title": ["Look over your writing", "检查你的字"],
-  "review.lead": [
-    "Each character lends its parts to many others, so a wrong one is worth fixing. Pick any to rewrite or remove it.",
-    "每个字的偏旁都会用到许多别的字里，写错的最好改掉。点任意一个字，可以重写或删除。",
-  ],
-  "review.empty": ["Nothing to review yet", "还没有字可以检查"],
-  "review.emptyText": ["What you write or upload will appear here.", "写好或上传的字都会出现在这里。"],
-  "review.clean": ["Nothing looks doubtful.", "没有发现可疑的字。"],
-  "review.doubtful": ["{n} {n|needs|need} a look", "{n} 个字需要确认"],
-  "review.doubtfulText": [
-    "These stay out of the font unless you say that they are right.",
-    "没有你的确认，它们不会进入字体。",
-  ],
-  "review.usable": ["{n} going into the font", "{n} 个字样将用于字体"],
-  "review.grid": ["Your samples. The arrow keys move among them.", "你的字样，可用方向键移动。"],
-  "review.find": ["Find a character", "找字"],
-  "review.unwritten": ["Not written yet. Pick one to write it:", "这些字还没写，点一下就能写："],
-  "doubt.crossed_out": ["Looks crossed out", "好像涂掉了"],
-  "doubt.another_character": ["May be another character", "可能写成了别的字"],
-  "doubt.cut_off": ["Looks cut off", "好像不完整"],
-  "doubt.blurred": ["Looks blurred", "有些模糊"],
-  "sample.title": ["Your {char}", "你写的“{char}”"],
-  "sample.main": ["In the font", "用于字体"],
-  "sample.variant": ["Used when it repeats", "重复出现时轮换使用"],
-  "sample.none": ["You have no sample of it now.", "这个字现在没有字样了。"],
-  "sample.confirm": ["It’s right", "没问题"],
-  "sample.choose": ["Use this first", "优先用它"],
-  "sample.rewrite": ["Rewrite", "重写"],
-  "sample.remove": ["Remove", "删除"],
-  "sample.removeTitle": ["Remove this {char}?", "删除这个“{char}”？"],
-  "sample.removeText": [
-    "This cannot be undone, but you can write the character again.",
-    "删除后无法恢复，不过可以重新写一个。",
   ],
 };

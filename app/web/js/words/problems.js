@@ -38,6 +38,14 @@ const PROBLEMS = {
     "The server’s disk is full. Free some space there, and try again.",
     "服务器的磁盘满了，请清理后重试。",
   ],
+  server_full: [
+    "This server has no room for more. Tell whoever runs it.",
+    "这台服务器的空间已满，请联系管理者。",
+  ],
+  upload_stalled: [
+    "The upload stalled. Check your connection, and send it again.",
+    "上传中断了，请检查网络后重传。",
+  ],
   too_few_samples: ["There are too few characters for a font. Write some more.", "字数还不够，请再写一些。"],
   too_many_jobs: [
     "Other builds of yours are still under way. Wait for them, or cancel one.",
@@ -83,6 +91,18 @@ const PROBLEMS = {
   too_blurred: [
     "Too blurred to use. Take it again in good light, holding still.",
     "照片太模糊。请在亮处拿稳手机，对好焦再拍。",
+  ],
+  no_handwriting: [
+    "No handwriting shows here. Photograph a whole page of handwritten Chinese, flat and in good light.",
+    "没有看到手写的字。请把写了汉字的纸放平，在亮处拍下整页。",
+  ],
+  only_print: [
+    "This has only printed text. Photograph a page that was written by hand.",
+    "这上面只有印刷的字，请拍手写的。",
+  ],
+  streaked: [
+    "The black strips at the top and bottom have streaks or smears. Pick its characters by hand, or print it again with a clean printer.",
+    "上下两条黑色码有白道或污迹。请手动框字，或清洗打印头后重印。",
   ],
   too_small: [
     "Too small to use. Take it from closer, and send the original at full size.",

@@ -3,8 +3,8 @@
 export default {
   "start.title": ["Your handwriting,\nas a font.", "把你的字，\n做成一套字体"],
   "start.lead": [
-    "Write {n} Chinese characters, on paper or on the screen. Get a font of 6763 in your own hand, for Word and everywhere else.",
-    "在纸上或屏幕上写 {n} 个字，就能得到一套 6763 个汉字的手写字体。装进电脑，Word 里也能用。",
+    "Photograph pages that you already wrote, or write some on paper or the screen. Get a font of over 8000 Chinese characters in your own hand, for Word and everywhere else.",
+    "拍几页写过的字，或者在纸上、屏幕上现写一些，就能得到一套八千多个汉字的手写字体。装进电脑，Word 里也能用。",
   ],
   "start.sample": [
     "A real result from the demo hand, a simulated writer. It never wrote the dotted characters: handfont made them.",
@@ -32,8 +32,8 @@ export default {
   ],
   "start.time": ["How long it takes", "要花多久"],
   "start.time.1": [
-    "Allow an hour or two for all {pages} pages, in as many sittings as you like. The build then takes about {time}.",
-    "写完全部 {pages} 页大约一两个小时，可以分几次写。之后生成字体约需 {time}。",
+    "Minutes, if you have notes or letters to photograph. Our {pages} sheets, with the {n} most useful characters, take an hour or two. The build then takes about {time}.",
+    "有现成的笔记或书信，几分钟就够。写完 {pages} 页字稿（最有用的 {n} 个字）大约一两个小时。之后生成字体约需 {time}。",
   ],
   "start.time.2": [
     "Just {least} characters make a first font. The more you write, the more it looks like you.",
@@ -50,8 +50,8 @@ export default {
   ],
   "start.data": ["What is kept", "会保存什么"],
   "start.data.1": [
-    "Only the ink of each character, and your fonts. Photos are read and thrown away.",
-    "只保存每个字的笔迹和生成的字体。照片读完即弃。",
+    "Only the ink of each character, and your fonts. The server reads a photo and throws it away.",
+    "只保存每个字的笔迹和生成的字体。照片在服务器上读完即弃。",
   ],
   "start.data.2": [
     "There is no account. Export or delete everything whenever you like.",

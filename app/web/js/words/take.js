@@ -12,7 +12,13 @@ export default {
   ],
   "take.ttf": ["Download the font (TTF)", "下载字体（TTF）"],
   "take.woff2": ["WOFF2", "WOFF2"],
-  "take.which": ["TTF is the one to install. WOFF2 is for websites.", "安装请用 TTF；WOFF2 供网页使用。"],
+  "take.web": ["For a website", "用在网页上"],
+  "take.web.text": [
+    "The ZIP has the font in slices, and the CSS for them: a page then loads only the slices that it uses. WOFF2 is the whole font in one file.",
+    "ZIP 里是切成小份的字体和配套的 CSS，网页只会加载用到的那几份。WOFF2 是整套字体，只有一个文件。",
+  ],
+  "take.slices": ["Sliced, with CSS (ZIP)", "分片字体和 CSS（ZIP）"],
+  "take.motto": ["", "见字如面，纸短情长。"],
   "take.weChat": [
     "WeChat cannot save files from this page. Copy your private link and open it in your browser.",
     "微信里无法保存文件。请复制私人链接，到浏览器里打开。",
