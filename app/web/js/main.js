@@ -16,6 +16,7 @@ import { handBar, handList, stepToResume } from "./parts/hands.js";
 import { blank, toast, waiting } from "./parts/messages.js";
 import { showShell } from "./parts/shell.js";
 import { buildStep } from "./steps/build.js";
+import { letterStep } from "./steps/letter.js";
 import { reviewStep } from "./steps/review.js";
 import { startStep } from "./steps/start.js";
 import { takeStep } from "./steps/take.js";
@@ -30,6 +31,7 @@ const STEPS = {
   review: reviewStep,
   build: buildStep,
   try: tryStep,
+  letter: letterStep,
   take: takeStep,
 };
 const main = document.getElementById("step");

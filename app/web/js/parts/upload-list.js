@@ -15,7 +15,7 @@ import { showCharacter } from "./sample-card.js";
 const MOST_WAITING = 10; // rows; a folder may hold thousands of pictures
 const MOST_PROBLEMS = 50; // of one file
 const MOST_CHIPS = 30;
-const BOXABLE = ["not_a_sheet", "not_a_character", "no_handwriting", "only_print", "streaked"];
+const BOXABLE = ["not_a_character", "no_handwriting", "only_print", "streaked"];
 const READ = { sheet: "upload.read", list: "upload.readList", page: "upload.readPage" };
 
 const isSingle = (page) => !page.problem && page.kind === "picture";

@@ -11,6 +11,7 @@ import {
   choice,
   field,
   form,
+  link,
   onward,
   slider,
   submit,
@@ -142,7 +143,11 @@ function playground(signal) {
       writeOne(target.textContent);
   });
   return [
-    h("div.spread", heading(t("try.title"), t("try.lead")), onward("take", t("toTake"))),
+    h(
+      "div.spread",
+      heading(t("try.title"), t("try.lead")),
+      h("div.actions", link("#/letter", t("toLetter"), "plain", "pen"), onward("take", t("toTake"))),
+    ),
     freshness(signal),
     h(
       "div.playground",

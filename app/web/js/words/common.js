@@ -8,6 +8,7 @@ export default {
   "step.review": ["Review", "检查"],
   "step.build": ["Build", "生成"],
   "step.try": ["Try", "试用"],
+  "step.letter": ["Letter", "写信"],
   "step.take": ["Take", "下载"],
   otherLanguage: ["中文", "English"],
   "footer.private": [
@@ -20,6 +21,7 @@ export default {
   toReview: ["Review my writing", "检查我的字"],
   toBuild: ["On to the build", "去生成字体"],
   toTry: ["Try the font", "试用字体"],
+  toLetter: ["Write a page with it", "用它写一页"],
   toTake: ["Download and install", "下载并安装"],
   writeMore: ["Write {n} more {n|character|characters} first", "还要再写 {n} 个字"],
   printThese: ["Print a sheet of these", "打印这些字的字稿"],

@@ -4,6 +4,7 @@
 import building from "./building.js";
 import collecting from "./collecting.js";
 import common from "./common.js";
+import letter from "./letter.js";
 import pages from "./pages.js";
 import problems from "./problems.js";
 import reviewing from "./reviewing.js";
@@ -17,6 +18,7 @@ export default {
   ...pages,
   ...reviewing,
   ...building,
+  ...letter,
   ...take,
   ...problems,
 };

@@ -64,10 +64,6 @@ const PROBLEMS = {
   bad_character: ["Give one visible character, such as 永.", "请输入一个可见的字符，比如“永”。"],
   no_strokes: ["Nothing was written inside the box.", "格子里没有写字。"],
 
-  not_a_sheet: [
-    "This is not a handfont sheet. If it should be, photograph the whole page again.",
-    "这不是 handfont 的字稿。如果是，请把整页重新拍一次。",
-  ],
   not_a_character: [
     "This does not look like one character. Box the character alone.",
     "看起来不是单独一个字，请只框出这个字。",
