@@ -17,8 +17,8 @@ from foundry.font.specimen import specimen
 from foundry.font.tables import write_ttf
 from foundry.font.version import Version
 from foundry.font.woff2 import to_woff2
+from foundry.signs.bitmap import Sign
 from foundry.signs.make import make_signs
-from foundry.signs.mark import Sign
 from foundry.signs.repertoire import SPACES, repertoire, vertical_codes
 from foundry.signs.spacing import kerning
 

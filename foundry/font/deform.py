@@ -18,9 +18,9 @@ class Deformation:
 
     size: float = 0.06  # as a share
     aspect: float = 0.05  # the share that the width gains and the height loses
-    turn: float = 0.04  # radians
+    turn: float = 0.045  # radians
     lean: float = 0.05  # x for each unit of height
-    bend: float = 0.016  # of the glyph's longer side, for each wave
+    bend: float = 0.02  # of the glyph's longer side, for each wave
     waves: tuple[float, float] = (4, 9)  # the least and most radians of a wave along that side
     rise: float = 28  # font units
 

@@ -10,7 +10,7 @@ from foundry.font.finish import FontGlyph
 from foundry.font.kerning import STOP_TO_CLOSER, is_closer, is_stop
 from foundry.font.metrics import UNITS
 from foundry.font.rotation import add_rotation
-from foundry.signs.mark import Role
+from foundry.signs.bitmap import Role
 from foundry.signs.spacing import Kerning
 
 SCRIPTS = ("DFLT", "hani", "latn")

@@ -15,13 +15,14 @@ from foundry.font import deform
 from foundry.font.crossings import untangled
 from foundry.font.fit import Fit
 from foundry.font.forms import form_count
-from foundry.font.kerning import hanzi_trims, is_stop, sign_trims
+from foundry.font.kerning import hanzi_trims, sign_trims
 from foundry.font.metrics import ASCENT, CENTRE, DESCENT, UNITS
 from foundry.font.outline import Outline
 from foundry.font.shapes import BATCH, Indices, Shapes, Values, decode, encode
 from foundry.font.tidy import tidied
 from foundry.font.trace import trace_signs
-from foundry.signs.mark import Role, Sign
+from foundry.signs.bitmap import Role, Sign
+from foundry.signs.repertoire import STOPS
 
 OVERHANG = 40  # font units by which a wide hanzi may pass each side of its em: its neighbours leave more
 CLEAR = 5  # font units kept inside the line's top and bottom
@@ -73,7 +74,7 @@ def finish_signs(signs: Sequence[Sign], options: Options) -> list[FontGlyph]:
 
     def kind(glyph: FontGlyph) -> tuple[bool, bool, bool]:
         char = glyph.outline.char
-        return is_stop(char) and char not in "：；！？", glyph.advance == UNITS, glyph.role == "vertical"
+        return char in STOPS + ",.", glyph.advance == UNITS, glyph.role == "vertical"
 
     traced = zip(trace_signs(signs), signs, strict=True)
     glyphs = (FontGlyph(outline, round(sign.advance * UNITS), sign.role) for outline, sign in traced)

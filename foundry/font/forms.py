@@ -8,7 +8,7 @@ from foundry.reference.charsets import by_frequency
 
 MOST_FORMS = 8  # of any character
 # Up to each rank by frequency, a hanzi has so many times `variants` forms. Each form adds about 600 bytes.
-TIERS = ((50, 4), (500, 2), (2000, 1))
+TIERS = ((50, 4), (500, 2), (1500, 1))
 # The engine makes this many of the commonest characters more than once. More of them cost 3 ms each, and
 # differ in their parts, where a deformed form differs only in its shape.
 REMADE = 500

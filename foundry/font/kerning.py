@@ -9,7 +9,7 @@ from foundry.core.options import Script
 from foundry.font.fit import Fit
 from foundry.font.metrics import UNITS
 from foundry.font.shapes import Indices, Shapes, Values
-from foundry.signs.repertoire import JOINING, STOPS, TALL_STOPS
+from foundry.signs.repertoire import JOINING, SAME, STOPS, TALL_STOPS
 
 # These are shares of a typical hanzi's longer side.
 BEARING = 0.135  # paper beside a stem; more sets hanzi further apart
@@ -46,7 +46,7 @@ def sign_trims(shapes: Shapes, chars: Sequence[str], script: Script) -> Indices:
 
 
 def is_stop(char: str) -> bool:
-    return char in STOPS + TALL_STOPS
+    return SAME.get(char, char) in STOPS + TALL_STOPS
 
 
 def is_closer(char: str) -> bool:

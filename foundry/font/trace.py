@@ -13,7 +13,7 @@ from foundry.font.outline import Outline
 from foundry.font.potrace import Picture, polygons
 from foundry.font.shapes import Points, Shapes, bounds_of, encode
 from foundry.font.spline import splines
-from foundry.signs.mark import PIXELS, Sign
+from foundry.signs.bitmap import PIXELS, Sign
 
 TOLERANCE = 0.6  # pixels that a curve may stray from the ink's edge: more gives smaller files and less detail
 # An outline of more bytes than this is fitted again, more loosely. Real pens seldom come near it, and it
@@ -44,9 +44,9 @@ def trace_signs(signs: Sequence[Sign]) -> list[Outline]:
     """An outline for each sign, in order."""
 
     def trace_batch(batch: Sequence[Sign]) -> list[Outline]:
-        inks = [sign.mark.ink for sign in batch]
+        inks = [sign.bitmap.ink for sign in batch]
         pictures = [Picture(ink.shape[1], len(ink), np.packbits(ink, axis=1).tobytes()) for ink in inks]
-        corners = np.array([complex(sign.mark.left, sign.mark.bottom) * UNITS for sign in batch])
+        corners = np.array([complex(sign.bitmap.left, sign.bitmap.bottom) * UNITS for sign in batch])
         records = _records(pictures, corners, UNITS / PIXELS, TOLERANCE * PIXELS / EM)
         return [Outline(each.char, each.form, record) for each, record in zip(batch, records, strict=True)]
 

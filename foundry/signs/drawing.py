@@ -6,9 +6,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from foundry.signs.bitmap import PIXELS, Bitmap
 from foundry.signs.lines import walked
-from foundry.signs.mark import PIXELS, Mark
 from foundry.signs.references import CAP, DIGIT, X_HEIGHT, Line, Reference
+from foundry.signs.repertoire import JOINING
 
 WOBBLE = 0.017  # ems by which a sign is bent: liveliness against tidiness
 GUIDE_WOBBLE = 0.55  # of that, for digits and letters, to which the learned pen adds its own
@@ -24,7 +25,7 @@ _SHIFT = 4  # bits of OpenCV's fixed-point coordinates
 
 
 @dataclass(frozen=True)
-class Style:
+class Proportions:
     """How a hand writes signs, in ems. Heights are those of the pen's centre line."""
 
     pen: float
@@ -48,25 +49,25 @@ class Draft:
     speeds: tuple[NDArray[np.float64], ...] | None = None
 
 
-def drafted(char: str, reference: Reference, style: Style, random: np.random.Generator) -> Draft:
-    strokes = [_sized(char, reference, stroke.line, style) for stroke in reference.strokes]
+def drafted(char: str, reference: Reference, hand: Proportions, random: np.random.Generator) -> Draft:
+    strokes = [_sized(char, reference, stroke.line, hand) for stroke in reference.strokes]
     every = np.concatenate(strokes)
     centre = complex(every.real.min() + every.real.max(), every.imag.min() + every.imag.max()) / 2
     # Dashes and rules must meet their neighbours, and shapes stand upright.
-    steady = 0.1 if char in "—…＿￣_" else 1 if char.isalnum() and not reference.wide else 0.55
-    slant = style.slant * (0.4 if reference.wide else 1)
+    steady = 0.1 if char in JOINING + "_" else 1 if char.isalnum() and not reference.wide else 0.55
+    slant = hand.slant * (0.4 if reference.wide else 1)
     lean = 0 if steady < 0.5 else RISE * steady
     bend = _Bend(random, min(steady, GUIDE_WOBBLE))
     lines = []
     for stroke in strokes:
         line = bend(stroke - centre) + complex(*random.normal(0, SLIP * steady, 2))
         lines.append(centre + line + slant * line.imag + 1j * lean * line.real)
-    pen = min(style.pen * PRESS, WIDEST) * (FINE if reference.fine else 1)
+    pen = min(hand.pen * PRESS, WIDEST) * (FINE if reference.fine else 1)
     floor = every.imag.min() - pen / 2 if steady == 1 else None
     return Draft(tuple(lines), tuple(stroke.filled for stroke in reference.strokes), pen, floor)
 
 
-def inked(draft: Draft, random: np.random.Generator) -> Mark:
+def inked(draft: Draft, random: np.random.Generator) -> Bitmap:
     every, pen = np.concatenate(draft.lines), draft.pen
     left, bottom = every.real.min() - 2 * pen, every.imag.min() - 2 * pen
     right, top = every.real.max() + 2 * pen, every.imag.max() + 2 * pen
@@ -79,21 +80,9 @@ def inked(draft: Draft, random: np.random.Generator) -> Mark:
             cv2.fillPoly(canvas, [fixed[:, :2].copy()], 1, shift=_SHIFT)
         for x, y, radius in fixed.tolist():
             cv2.circle(canvas, (x, y), max(radius, 1 << _SHIFT), 1, -1, cv2.LINE_8, _SHIFT)
-    mark = Mark.of(canvas[::-1] > 0, left, bottom)
+    bitmap = Bitmap.of(canvas[::-1] > 0, left, bottom)
     # Accidents change a letter's shape, but it still stands on the line.
-    return mark if draft.floor is None else mark.moved(y=0.7 * (draft.floor - mark.bottom))
-
-
-def varied(mark: Mark, random: np.random.Generator) -> Mark:
-    """The same ink as its writer might have made it another time."""
-    margin = PIXELS // 10
-    ink = np.pad(mark.ink, margin).astype(np.float32)
-    rows, columns = np.indices(ink.shape)
-    centre = complex(ink.shape[1], len(ink)) / 2
-    offsets = np.asarray(columns + 1j * rows - centre, np.complex128)
-    source = _Bend(random, 1.3)(offsets / PIXELS) * PIXELS + centre
-    moved = cv2.remap(ink, source.real.astype(np.float32), source.imag.astype(np.float32), cv2.INTER_LINEAR)
-    return Mark.of(moved > 0.5, mark.left - margin / PIXELS, mark.bottom - margin / PIXELS)
+    return bitmap if draft.floor is None else bitmap.moved(y=0.7 * (draft.floor - bitmap.bottom))
 
 
 class _Bend:
@@ -113,19 +102,19 @@ class _Bend:
         return bent
 
 
-def _sized(char: str, reference: Reference, line: Line, style: Style) -> Line:
+def _sized(char: str, reference: Reference, line: Line, hand: Proportions) -> Line:
     if reference.wide:
         return line
     if char.isdigit():
-        return line * style.digit / DIGIT
+        return line * hand.digit / DIGIT
     if not char.islower():
-        return line * style.cap / CAP
+        return line * hand.cap / CAP
     heights = np.interp(
         line.imag,
         [-1, 0, X_HEIGHT, CAP, 2 * CAP],
-        [-style.cap / CAP, 0, style.x_height, style.cap, 2 * style.cap],
+        [-hand.cap / CAP, 0, hand.x_height, hand.cap, 2 * hand.cap],
     )
-    return line.real * style.x_height / X_HEIGHT + 1j * heights
+    return line.real * hand.x_height / X_HEIGHT + 1j * heights
 
 
 def _pen_path(

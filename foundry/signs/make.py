@@ -1,7 +1,7 @@
 """Every sign of a font: as written, else made from a written relative, else written in the hand's pen."""
 
 from collections.abc import Iterator, Sequence
-from string import ascii_lowercase
+from string import ascii_lowercase, digits
 
 import numpy as np
 
@@ -9,33 +9,52 @@ from foundry.core.glyph import Pen
 from foundry.core.options import Options
 from foundry.core.sample import Sample
 from foundry.signs import repertoire as kinds
-from foundry.signs.compose import ACCENTS, accented, dotless, enclosed, in_a_row, shrunk
-from foundry.signs.drawing import Draft, drafted, inked, varied
-from foundry.signs.mark import MIDDLE, Mark, Sign, joined
-from foundry.signs.penning import is_penned, penned
+from foundry.signs.bitmap import MIDDLE, Bitmap, Sign, joined
+from foundry.signs.compose import (
+    ACCENTS,
+    LOWERED,
+    RAISED,
+    accented,
+    dotless,
+    enclosed,
+    fraction,
+    in_a_row,
+    scripted,
+    shrunk,
+    ticked,
+)
+from foundry.signs.drawing import Draft, drafted, inked
 from foundry.signs.references import references
 from foundry.signs.repertoire import decomposition
 from foundry.signs.spacing import spaced
-from foundry.signs.written import fitted, ink_of, is_wide, placed, style_of
+from foundry.signs.synthesis import is_synthesised, synthesised
+from foundry.signs.written import fitted, ink_of, is_wide, placed, proportions_of
+
+MOST_SAMPLES = 8  # of one sign; a written page has many more commas than a font has forms for
 
 
 def make_signs(samples: Sequence[Sample], pen: Pen, options: Options) -> list[Sign]:
-    """The whole repertoire and whatever else was written, with variants and vertical forms.
+    """The whole repertoire and whatever else was written, with vertical forms.
 
     Of several samples of one character, the first is its main form. `options.weight` is applied here.
     """
     writer = _Writer(samples, pen, options)
-    bolder = (options.weight - 1) * writer.style.pen
+    bolder = (options.weight - 1) * writer.hand.pen
+    # Taiwan and Hong Kong put a stop in the middle of its square, in lines and in columns.
+    centred = kinds.STOPS + kinds.TALL_STOPS if options.script == "traditional" else ""
     signs = []
     for char in sorted({*kinds.repertoire(), *writer.written}):
         for form in writer.forms(char):
-            mark = writer.mark(char, form).widened(bolder)
-            mark, advance = (mark, 1.0) if _takes_an_em(char) else spaced(char, mark, writer.style)
-            signs.append(Sign(char, mark, advance, form))
-    main = {sign.char: sign.mark for sign in signs if not sign.form}
-    signs += [Sign(char, mark, 1.0, role="vertical") for char, mark in _vertical(main)]
+            bitmap = writer.bitmap(char, form).widened(bolder)
+            bitmap = bitmap.centred() if kinds.SAME.get(char, char) in centred else bitmap
+            bitmap, advance = (bitmap, 1.0) if _takes_an_em(char) else spaced(char, bitmap, writer.hand)
+            signs.append(Sign(char, bitmap, advance, form))
+    main = {sign.char: sign.bitmap for sign in signs if not sign.form}
+    signs += [
+        Sign(char, bitmap, 1.0, role="vertical") for char, bitmap in _vertical(main) if char not in centred
+    ]
     return signs + [
-        Sign(char, *spaced(char, main[char], writer.style), role="narrow") for char in kinds.NARROWED
+        Sign(char, *spaced(char, main[char], writer.hand), role="narrow") for char in kinds.NARROWED
     ]
 
 
@@ -44,59 +63,60 @@ def _takes_an_em(char: str) -> bool:
     return reference.wide if reference else is_wide(char)
 
 
-def _vertical(marks: dict[str, Mark]) -> Iterator[tuple[str, Mark]]:
+def _vertical(bitmaps: dict[str, Bitmap]) -> Iterator[tuple[str, Bitmap]]:
     for char in kinds.STOPS:
-        yield char, marks[char].centred(0.74, 0.66)
+        yield char, bitmaps[char].centred(0.74, 0.66)
     for char in kinds.TALL_STOPS:
-        yield char, marks[char].centred(0.72, max(MIDDLE, 0.76 - marks[char].height / 2))
+        yield char, bitmaps[char].centred(0.72, max(MIDDLE, 0.76 - bitmaps[char].height / 2))
     for char in (*kinds.TURNED, *kinds.CORNER_QUOTES):
-        yield char, marks[kinds.CORNER_QUOTES.get(char, char)].turned()
+        yield char, bitmaps[kinds.CORNER_QUOTES.get(char, char)].turned()
 
 
 class _Writer:
     def __init__(self, samples: Sequence[Sample], pen: Pen, options: Options) -> None:
-        self.written: dict[str, list[Mark]] = {}
+        self.written: dict[str, list[Bitmap]] = {}
         for sample in samples:
-            if sample.char not in kinds.SPACES and (ink := ink_of(sample, pen)):
+            enough = len(self.written.get(sample.char, ())) == MOST_SAMPLES
+            if not enough and sample.char not in kinds.SPACES and (ink := ink_of(sample, pen)):
                 self.written.setdefault(sample.char, []).append(ink)
-        self.style, self._scale = style_of(self.written, pen)
+        self.hand, self._scale = proportions_of(self.written, pen)
         self._seed, self._variants = options.seed, options.variants
         unwritten = [
             (char, form)
-            for char in filter(is_penned, references())
+            for char in filter(is_synthesised, references())
             if char not in self.written and not self._borrowed(char)
             for form in self.forms(char)
         ]
-        marks = penned([self._draft(*each) for each in unwritten])
-        self._marks = dict(zip(unwritten, marks, strict=True))
+        bitmaps = synthesised([self._draft(*each) for each in unwritten])
+        self._bitmaps = dict(zip(unwritten, bitmaps, strict=True))
 
     def forms(self, char: str) -> range:
-        if char in kinds.DIGITS or (char in ascii_lowercase and char not in self.written):
-            return range(self._variants)
-        return range(min(len(self.written.get(char, char)), self._variants))
-
-    def mark(self, char: str, form: int = 0) -> Mark:
-        if (char, form) not in self._marks:
-            self._marks[char, form] = self._make(char, form)
-        return self._marks[char, form]
-
-    def _make(self, char: str, form: int) -> Mark:
+        """One for each sample; the learned pen writes several of an unwritten digit or small letter."""
+        if self._variants == 1:
+            return range(1)
         inks = self.written.get(char) or self._borrowed(char)
-        if inks and form >= len(inks):
-            return varied(self.mark(char), self._random(char, form))
+        return range(len(inks) or (self._variants if char in digits + ascii_lowercase else 1))
+
+    def bitmap(self, char: str, form: int = 0) -> Bitmap:
+        if (char, form) not in self._bitmaps:
+            self._bitmaps[char, form] = self._make(char, form)
+        return self._bitmaps[char, form]
+
+    def _make(self, char: str, form: int) -> Bitmap:
+        inks = self.written.get(char) or self._borrowed(char)
         model = self._model(char, form)
         if model is None:
-            return placed(char, inks[form], self.style, self._scale)
-        return fitted(char, inks[form], model, self.style.pen, self._scale) if inks else model
+            return placed(char, inks[form], self.hand, self._scale)
+        return fitted(char, inks[form], model, self.hand.pen, self._scale) if inks else model
 
     def _random(self, char: str, form: int) -> np.random.Generator:
         return np.random.default_rng([self._seed, ord(char), form])
 
     def _draft(self, char: str, form: int) -> tuple[Draft, np.random.Generator]:
         random = self._random(char, form)
-        return drafted(char, references()[char], self.style, random), random
+        return drafted(char, references()[char], self.hand, random), random
 
-    def _borrowed(self, char: str) -> list[Mark]:
+    def _borrowed(self, char: str) -> list[Bitmap]:
         """The ink of a written sign that looks like this one, the right way up."""
         if char not in references():
             return []
@@ -107,42 +127,45 @@ class _Writer:
                         return [ink.upside_down() if turn else ink for ink in self.written[source]]
         return []
 
-    def _model(self, char: str, form: int) -> Mark | None:
+    def _model(self, char: str, form: int) -> Bitmap | None:
         """The sign as it would be had the user not written it, or None if nothing says how."""
         if char in references():
             return inked(*self._draft(char, form))
         if char in kinds.SAME:
-            return self.mark(kinds.SAME[char])
+            return self.bitmap(kinds.SAME[char])
+        if char in kinds.BOXED:
+            return ticked(self.bitmap(kinds.BOXED[char]), self.bitmap("□"), self.hand)
         kind, parts = decomposition(char)
         if len(parts) == 2 and parts[1] in ACCENTS and not kind and self._knows(parts[0]):
-            letter, accent = self.mark(parts[0]), self.mark(ACCENTS[parts[1]])
-            letter = dotless(letter, self.style) if parts[0] in "ij" else letter
-            return accented(letter, accent, self.style, below=parts[1] == "\u0327")
+            letter, accent = self.bitmap(parts[0]), self.bitmap(ACCENTS[parts[1]])
+            letter = dotless(letter, self.hand) if parts[0] in "ij" else letter
+            return accented(letter, accent, self.hand, below=parts[1] == "\u0327")
         if not parts or not all(map(self._knows, parts)):
             return None
         if kind == "wide":
-            mark = self.mark(parts, form)
-            return mark.centred(y=mark.y + MIDDLE - self.style.cap / 2)
+            bitmap = self.bitmap(parts)
+            return bitmap.centred(y=bitmap.y + MIDDLE - self.hand.cap / 2)
         return self._compound(char, kind, parts)
 
     def _knows(self, char: str) -> bool:
         return char in references() or char in kinds.repertoire()
 
-    def _compound(self, char: str, kind: str, parts: str) -> Mark:
-        style = self.style
-        row = in_a_row([self.mark(part) for part in parts.strip("()") or parts])
+    def _compound(self, char: str, kind: str, parts: str) -> Bitmap:
+        hand = self.hand
+        if kind == "fraction" and len(parts) == 3:
+            return fraction(self.bitmap(parts[0]), self.bitmap("-"), self.bitmap(parts[2]), hand)
+        row = in_a_row([self.bitmap(part) for part in parts.strip("()") or parts])
         if kind == "circle":
-            ring = self.mark("○")
-            return enclosed(row, ring.resized(0.86 / ring.width, 0.86 / ring.height, style.pen * 0.8), style)
-        if parts.startswith("("):
-            left, right = (shrunk(self.mark(side), 0.15, 0.8, style) for side in "()")
-            return enclosed(row, joined(left.centred(0.12), right.centred(0.88)), style)
-        if kind == "super":
-            small = shrunk(row, 0.6, 0.55 * style.cap, style)
-            return small.moved(y=style.cap + 0.08 - small.top)
-        mark = shrunk(row, 0.9, 1, style)
-        mark = mark.moved(y=row.bottom - mark.bottom)
-        return mark.centred(y=mark.y + MIDDLE - style.cap / 2) if is_wide(char) else mark
+            ring = self.bitmap("○")
+            return enclosed(row, ring.resized(0.86 / ring.width, 0.86 / ring.height, hand.pen * 0.8), hand)
+        if parts.startswith("(") and parts.endswith(")"):
+            left, right = (shrunk(self.bitmap(side), 0.15, 0.8, hand) for side in "()")
+            return enclosed(row, joined(left.centred(0.12), right.centred(0.88)), hand)
+        if kind in ("super", "sub"):
+            return scripted(row, RAISED if kind == "super" else LOWERED, hand)
+        bitmap = shrunk(row, 0.9, 1, hand)
+        bitmap = bitmap.moved(y=row.bottom - bitmap.bottom)
+        return bitmap.centred(y=bitmap.y + MIDDLE - hand.cap / 2) if is_wide(char) else bitmap
 
 
 def _same_but_for_width(one: str, other: str) -> bool:

@@ -23,12 +23,43 @@ SPACES = {
     "\u3000": 1.0,
 }
 NUMERALS = "一二三四五六七八九十"  # their references serve only inside ㈠ to ㈩
-DIGITS = "0123456789０１２３４５６７８９"
 ACCENTED = "àáâãäçèéêëìíîïñòóôõöùúûüýÿÀÁÂÃÄÇÈÉÊËÌÍÎÏÑÒÓÔÕÖÙÚÛÜÝĀǍĒĚĪǏŌǑŪǓńňǹḿ"
-SAME = {"―": "—", "‐": "-", "‑": "-", "−": "–", "´": "ˊ", "¯": "ˉ", "µ": "μ", "ɡ": "g", "〜": "～", "˚": "°"}
+SUPERSCRIPTS, SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵃᵇᵐˣ™", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑᵢₖₘₙₓ"
+FRACTIONS = "¼½¾⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
+OTHER_COMPOUNDS = "ⅰⅱⅲⅳⅴⅵⅶⅷⅸⅹ⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳℉㎎㎏㎜㎝㎞㎡㎥￥"
+BOXED = {"☑": "✓", "☒": "✗"}
+# Each of the first signs is written just like the one below it.
+SAME = {
+    **dict(zip(
+        "―─‐‑−´¯µɡ〜˚⁄∣∼⋅∙∆⩽⩾☐✔✘✕❤‧ΑΒΕΖΗΙΚΜΝΟΡΤΥΧο",
+        "——--–ˊˉμg～°/|~··Δ≤≥□✓✗✗♥・ABEZHIKMNOPTYXo",
+        strict=True,
+    )),
+    **dict(zip("﹐﹑﹒﹔﹕︰﹖﹗", "，、．；：：？！", strict=True)),  # Big5's small forms
+}  # fmt: skip
 
 # A sign that was not written is made from one that was, if it can be.
-ALIKE = ("cC", "oO", "sS", "vV", "wW", "xX", "zZ", ",’", "，’", ".·", "·・", "。°", "-–", "aɑ", "○〇", "'′")
+ALIKE = (
+    "cC",
+    "oO",
+    "sS",
+    "vV",
+    "wW",
+    "xX",
+    "zZ",
+    ",’",
+    "，’",
+    ".·",
+    "·・",
+    "。°",
+    "-–",
+    "aɑ",
+    "○〇",
+    "'′",
+    "✓√",
+    "✗×",
+    "…⋯",
+)
 OPPOSITE = (
     "()",
     "[]",
@@ -48,22 +79,25 @@ OPPOSITE = (
     "‘’",
     "←→",
     "↑↓",
+    "⊂⊃",
+    "⇒⇐",
 )
 
 # In columns these move to the right, lie on their side, or give way to corner brackets.
 STOPS, TALL_STOPS = "，。、．", "：；！？"
-TURNED = "（）［］｛｝《》〈〉【】〖〗〔〕「」『』—―…～〜＿－＝"
+TURNED = "（）［］｛｝《》〈〉【】〖〗〔〕「」『』—―─…⋯～〜＿－＝"
 CORNER_QUOTES = {"“": "『", "”": "』", "‘": "「", "’": "」"}
 HALF_WIDTH = STOPS + TALL_STOPS + TURNED[: TURNED.index("—")] + "“”"  # their ink keeps to half of the em
-JOINING = "—―…＿￣"  # two of these in a row are one line
+JOINING = "—―─…⋯＿￣﹏"  # two of these in a row are one line
 NARROWED = "“”"
 
 
 @cache
 def repertoire() -> str:
     """Every sign with ink that a font has, written or not."""
-    rows = "".join(map(_gb2312_row, (1, 2, 3, 8)))
-    every = {*references(), *rows, *ACCENTED, *SAME, *"ⅰⅱⅲⅳⅴⅵⅶⅷⅸⅹ⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳℉™²³㎡￥"}
+    rows = "".join(map(_gb2312_row, (1, 2, 3, 6, 8)))
+    compounds = ACCENTED + SUPERSCRIPTS + SUBSCRIPTS + FRACTIONS + OTHER_COMPOUNDS
+    every = {*references(), *rows, *compounds, *BOXED, *SAME}
     return "".join(sorted(every.difference(SPACES, NUMERALS)))
 
 

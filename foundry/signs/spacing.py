@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from foundry.signs.drawing import Style
-from foundry.signs.mark import PIXELS, Mark, Role, Sign
+from foundry.signs.bitmap import PIXELS, Bitmap, Role, Sign
+from foundry.signs.drawing import Proportions
 
 BEARING = 0.066  # ems of white beside a straight stem: colour against crowding
 DEPTH = 0.09  # ems of a hollow, such as that of a c, that still count as white between letters
@@ -22,21 +22,21 @@ TUCKED = ".,'\"‘’-"  # besides letters, what may be drawn nearer to a letter
 HEIGHTS = np.arange(-0.24, 0.9, 0.02)
 
 
-def spaced(char: str, mark: Mark, style: Style) -> tuple[Mark, float]:
-    """The mark moved clear of its origin, and its advance. Each side gets about the same area of white."""
-    heights, lefts, rights = _edges(mark)
-    body = style.x_height if char.islower() else style.cap
+def spaced(char: str, bitmap: Bitmap, hand: Proportions) -> tuple[Bitmap, float]:
+    """The bitmap moved clear of its origin, and its advance. Each side gets about the same area of white."""
+    heights, lefts, rights = _edges(bitmap)
+    body = hand.x_height if char.islower() else hand.cap
     zone = (heights > 0) & (heights < body)
     if not char.isalnum() or not zone.any():
         zone[:] = True
-    upright = style.slant * (heights[zone] - style.x_height / 2)
+    upright = hand.slant * (heights[zone] - hand.x_height / 2)
     lefts, rights = lefts[zone] - upright, rights[zone] - upright
     left = np.minimum(lefts, lefts.min() + DEPTH).mean()
     right = np.maximum(rights, rights.max() - DEPTH).mean()
-    bearing = LOOSE.get(char, BEARING + 0.008 * char.isdigit()) + 0.15 * style.pen
+    bearing = LOOSE.get(char, BEARING + 0.008 * char.isdigit()) + 0.15 * hand.pen
     clear = -OVERHANG if char in TAILED else CLEAR
-    start, end = min(left - bearing, mark.left - clear), max(right + bearing, mark.right + clear)
-    return mark.moved(-start), float(end - start)
+    start, end = min(left - bearing, bitmap.left - clear), max(right + bearing, bitmap.right + clear)
+    return bitmap.moved(-start), float(end - start)
 
 
 @dataclass(frozen=True)
@@ -77,16 +77,16 @@ def _kerning_class(char: str) -> str:
     return f"{base} accented" if base.isascii() and char.isalpha() else ""
 
 
-def _edges(mark: Mark) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
+def _edges(bitmap: Bitmap) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
     """The height of each row that has ink, and where that ink starts and ends."""
-    rows = np.flatnonzero(mark.ink.any(axis=1))
-    lefts, rights = mark.ink[rows].argmax(axis=1), mark.ink[rows, ::-1].argmax(axis=1)
-    return mark.top - (rows + 0.5) / PIXELS, mark.left + lefts / PIXELS, mark.right - rights / PIXELS
+    rows = np.flatnonzero(bitmap.ink.any(axis=1))
+    lefts, rights = bitmap.ink[rows].argmax(axis=1), bitmap.ink[rows, ::-1].argmax(axis=1)
+    return bitmap.top - (rows + 0.5) / PIXELS, bitmap.left + lefts / PIXELS, bitmap.right - rights / PIXELS
 
 
 def _white(sign: Sign) -> NDArray[np.float64]:
     """(2, HEIGHTS): the room before and after the ink, within the advance."""
-    heights, lefts, rights = _edges(sign.mark)
+    heights, lefts, rights = _edges(sign.bitmap)
     bands = np.searchsorted(HEIGHTS, heights).clip(max=len(HEIGHTS) - 1)
     white = np.ones((2, len(HEIGHTS)))
     np.minimum.at(white[0], bands, lefts)

@@ -7,8 +7,8 @@ import pytest
 from foundry.core.glyph import EM, Pen
 from foundry.core.options import Options
 from foundry.core.sample import SIDE, Sample
-from foundry.signs.make import make_signs
-from foundry.signs.mark import PIXELS
+from foundry.signs.bitmap import PIXELS
+from foundry.signs.make import MOST_SAMPLES, make_signs
 from foundry.signs.spacing import kerning
 
 PEN = Pen(width=9, slant=0)
@@ -28,20 +28,20 @@ def main_signs(samples=(), pen=PEN, **options):
     return {sign.char: sign for sign in made if sign.role == "text" and not sign.form}
 
 
-def blots(mark):
-    return cv2.connectedComponents(mark.ink.astype(np.uint8))[0] - 1
+def blots(bitmap):
+    return cv2.connectedComponents(bitmap.ink.astype(np.uint8))[0] - 1
 
 
-def counters(mark):
+def counters(bitmap):
     return (
-        cv2.connectedComponents(np.pad(~mark.ink, 1, constant_values=1).astype(np.uint8), connectivity=4)[0]
+        cv2.connectedComponents(np.pad(~bitmap.ink, 1, constant_values=1).astype(np.uint8), connectivity=4)[0]
         - 2
     )
 
 
-def stem(mark):
+def stem(bitmap):
     """The width of a single upright stroke, in glyph pixels."""
-    return np.median(mark.ink.sum(axis=1)) * EM / PIXELS
+    return np.median(bitmap.ink.sum(axis=1)) * EM / PIXELS
 
 
 @pytest.fixture(scope="module")
@@ -65,40 +65,43 @@ def own():
             written("7", [(90, 70), (160, 70), (120, 190)], rings=[(70, 170, 14)]),
             written("’", [(130, 110), (120, 150)]),
             written("の", rings=[(100, 100, 70)]),
+            written("√", [(60, 130), (100, 190), (200, 50)], rings=[(90, 80, 22)]),
             written("x"),
         ]
     )
 
 
 def test_ordinary_text_is_covered(drawn):
-    rows = (bytes([0xA0 + row, cell]) for row in (1, 2, 3, 8) for cell in range(0xA1, 0xFF))
-    wanted = "".join(pair.decode("gb2312", "ignore") for pair in rows) + string.printable + "·—〇€é"
+    rows = (bytes([0xA0 + row, cell]) for row in (1, 2, 3, 6, 8) for cell in range(0xA1, 0xFF))
+    wanted = (
+        "".join(pair.decode("gb2312", "ignore") for pair in rows) + string.printable + "·—〇€é₀⁺ⁿ½⊆∀⇒∂⇌☐☑✓✗♥"
+    )
     assert set("".join(wanted.split())) <= drawn.keys()
 
 
 def test_drawn_signs_take_the_hands_pen_and_slant():
     upright, leaning = main_signs(pen=Pen(6, 0)), main_signs(pen=Pen(12, 0.25))
-    assert stem(upright["|"].mark) == pytest.approx(6, rel=0.25)
-    assert stem(leaning["|"].mark) == pytest.approx(12, rel=0.25)
-    lean = (leaning["|"].mark.width - upright["|"].mark.width) / upright["|"].mark.height
+    assert stem(upright["|"].bitmap) == pytest.approx(6, rel=0.25)
+    assert stem(leaning["|"].bitmap) == pytest.approx(12, rel=0.25)
+    lean = (leaning["|"].bitmap.width - upright["|"].bitmap.width) / upright["|"].bitmap.height
     assert lean == pytest.approx(0.25, abs=0.08)
 
 
 def test_the_seed_decides_the_accidents(drawn):
-    assert np.array_equal(main_signs()["a"].mark.ink, drawn["a"].mark.ink)
-    assert not np.array_equal(main_signs(seed=1)["a"].mark.ink, drawn["a"].mark.ink)
+    assert np.array_equal(main_signs()["a"].bitmap.ink, drawn["a"].bitmap.ink)
+    assert not np.array_equal(main_signs(seed=1)["a"].bitmap.ink, drawn["a"].bitmap.ink)
 
 
 def test_weight_reaches_signs_and_leaves_their_counters_open():
     usual, bold = (main_signs(pen=Pen(14, 0), weight=weight) for weight in (1, 1.5))
-    assert stem(bold["|"].mark) / stem(usual["|"].mark) == pytest.approx(1.5, abs=0.1)
+    assert stem(bold["|"].bitmap) / stem(usual["|"].bitmap) == pytest.approx(1.5, abs=0.1)
     assert all(
-        counters(bold[char].mark) >= count for char, count in {"e": 1, "8": 2, "。": 1, "%": 2}.items()
+        counters(bold[char].bitmap) >= count for char, count in {"e": 1, "8": 2, "。": 1, "%": 2}.items()
     )
 
 
 def test_a_written_sign_goes_to_the_height_of_its_kind(own):
-    comma, stop, p, o, ell, quote = (own[char].mark for char in "，。pol’")
+    comma, stop, p, o, ell, quote = (own[char].bitmap for char in "，。pol’")
     assert comma.bottom < 0 < comma.top < 0.25 and comma.right < 0.5
     assert -0.06 < stop.bottom < stop.top < 0.3 and stop.right < 0.5 and counters(stop) == 1
     assert p.bottom < -0.12 and p.top == pytest.approx(o.top, abs=0.07)
@@ -109,41 +112,69 @@ def test_a_written_sign_goes_to_the_height_of_its_kind(own):
 
 def test_a_sign_that_is_made_smaller_keeps_the_pen(own):
     written_height = (200 + 8) / EM  # the line and its round ends
-    assert own["l"].mark.height < 0.8 * written_height
-    assert stem(own["l"].mark) == pytest.approx(PEN.width, abs=1)
+    assert own["l"].bitmap.height < 0.8 * written_height
+    assert stem(own["l"].bitmap) == pytest.approx(PEN.width, abs=1)
 
 
 def test_unwritten_signs_come_from_written_relatives(own, drawn):
     for char, count in {"ａ": 2, "ā": 2, "ɑ": 2, "）": 1, "(": 1, ")": 1, "７": 1, "⒎": 1}.items():
-        assert counters(own[char].mark) == count > counters(drawn[char].mark), char
-    assert own["）"].mark.right < 0.5 < own["（"].mark.left
-    assert own["O"].mark.height > 1.3 * own["o"].mark.height
+        assert counters(own[char].bitmap) == count > counters(drawn[char].bitmap), char
+    assert own["）"].bitmap.right < 0.5 < own["（"].bitmap.left
+    assert own["O"].bitmap.height > 1.3 * own["o"].bitmap.height
 
 
 def test_a_tone_mark_replaces_the_dot_of_an_i(own, drawn):
     for signs in (own, drawn):
-        assert [blots(signs[char].mark) for char in "iīǐǚ"] == [2, 2, 2, 4]
+        assert [blots(signs[char].bitmap) for char in "iīǐǚ"] == [2, 2, 2, 4]
 
 
 def test_a_blank_sample_counts_as_unwritten(own):
-    assert own["x"].mark.height > 0.3
+    assert own["x"].bitmap.height > 0.3
 
 
 def test_a_sign_without_a_reference_goes_in_as_written(own):
-    mark = own["の"].mark
-    assert (own["の"].advance, mark.x, mark.y, mark.width) == pytest.approx(
+    bitmap = own["の"].bitmap
+    assert (own["の"].advance, bitmap.x, bitmap.y, bitmap.width) == pytest.approx(
         (1, 0.5, 0.38, 149 / EM), abs=0.02
     )
 
 
-def test_a_digit_written_twice_has_those_forms_and_then_a_varied_one():
-    samples = [
+def test_each_sample_of_a_sign_is_a_form_up_to_a_limit():
+    ones = [
         written("1", [(128, 70), (128, 190)]),
         written("1", [(128, 70), (128, 190)], rings=[(90, 90, 14)]),
     ]
-    first, second, third = (s.mark for s in make_signs(samples, PEN, Options(variants=3)) if s.char == "1")
-    assert [blots(first), blots(second), blots(third)] == [1, 2, 1]
-    assert not np.array_equal(first.ink, third.ink)
+    commas = [written("，", [(140, 90), (110, 120 + at)]) for at in range(30)]
+    signs = make_signs([*ones, *commas, written("k", [(128, 70), (128, 190)])], PEN, Options(variants=3))
+    assert [blots(sign.bitmap) for sign in signs if sign.char == "1"] == [1, 2]
+    forms = {
+        char: {s.bitmap.ink.tobytes() for s in signs if s.char == char and s.role == "text"}
+        for char in "2lAk"
+    }
+    assert [len(each) for each in forms.values()] == [3, 3, 1, 1]
+    assert sum(sign.char == "，" and sign.role == "text" for sign in signs) == MOST_SAMPLES
+
+
+def test_scripts_and_fractions_are_the_users_own_digits_written_small(own, drawn):
+    seven, above, below, eighths = (own[char].bitmap for char in "7⁷₇⅞")
+    assert [blots(each) for each in (seven, above, below, eighths)] == [2, 2, 2, 4]
+    assert blots(drawn["⅞"].bitmap) == 3
+    assert above.height == below.height < 0.7 * seven.height
+    assert below.bottom < -0.1 and below.top < above.bottom and above.top > seven.top
+    assert -0.24 < eighths.bottom < 0 and eighths.top < 0.9
+    assert own["⁻"].bitmap.width < 0.8 * own["−"].bitmap.width
+
+
+def test_a_ticked_box_holds_the_users_own_tick(own, drawn):
+    assert (counters(own["☑"].bitmap), counters(drawn["☑"].bitmap)) == (2, 1)
+
+
+def test_traditional_stops_stand_in_the_middle_in_lines_and_columns():
+    signs = [
+        sign for sign in make_signs([], PEN, Options(script="traditional")) if sign.char in "，。、：？﹐"
+    ]
+    assert {sign.role for sign in signs} == {"text"}
+    assert np.allclose([(sign.bitmap.x, sign.bitmap.y) for sign in signs], (0.5, 0.38))
 
 
 def test_kerned_letters_do_not_touch():
@@ -153,14 +184,14 @@ def test_kerned_letters_do_not_touch():
     assert kerned.classes == [[(sign.char, "text")] for sign in signs]
     assert min(pairs.values()) < -0.05
 
-    def pixels(mark, shift):
-        rows, columns = np.nonzero(mark.ink)
-        return (rows - round(mark.top * PIXELS)) * 10_000 + columns + round((mark.left + shift) * PIXELS)
+    def pixels(bitmap, shift):
+        rows, columns = np.nonzero(bitmap.ink)
+        return (rows - round(bitmap.top * PIXELS)) * 10_000 + columns + round((bitmap.left + shift) * PIXELS)
 
     for a, first in enumerate(signs):
         for b, second in enumerate(signs):
             shift = first.advance + pairs.get((a, b), 0)
-            assert not np.isin(pixels(first.mark, 0), pixels(second.mark, shift)).any(), (
+            assert not np.isin(pixels(first.bitmap, 0), pixels(second.bitmap, shift)).any(), (
                 first.char + second.char
             )
 
@@ -176,12 +207,6 @@ def test_any_scribbles_give_signs_of_a_usable_size(seed, width, weight):
     ]
     samples.append(written("…", [(120, 0), (160, 255)], width=3))
     for sign in make_signs(samples, Pen(width, 0.1), Options(weight=weight)):
-        assert sign.mark.ink.any(), sign.char
-        assert max(sign.mark.width, sign.mark.height) < 1.5, sign.char
+        assert sign.bitmap.ink.any(), sign.char
+        assert max(sign.bitmap.width, sign.bitmap.height) < 1.5, sign.char
         assert 0.05 < sign.advance < 1.5, sign.char
-
-
-def test_unwritten_digits_and_small_letters_have_variants_of_their_own():
-    signs = make_signs([written("k", [(128, 70), (128, 190)])], PEN, Options(variants=3))
-    forms = {char: {s.mark.ink.tobytes() for s in signs if s.char == char} for char in "2lAk"}
-    assert [len(each) for each in forms.values()] == [3, 3, 1, 1]

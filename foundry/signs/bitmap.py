@@ -17,7 +17,7 @@ Role = Literal["text", "vertical", "narrow"]
 
 
 @dataclass(frozen=True, eq=False)
-class Mark:
+class Bitmap:
     """`ink` has y down, and no blank rows or columns around it."""
 
     ink: NDArray[np.bool_]
@@ -64,35 +64,35 @@ class Mark:
     def upside_down(self) -> Self:
         return replace(self, ink=self.ink[::-1, ::-1])
 
-    def turned(self) -> "Mark":
+    def turned(self) -> "Bitmap":
         """A quarter turn clockwise about the middle of the em square."""
-        return Mark(np.rot90(self.ink, -1)).centred(0.5 + self.y - MIDDLE, MIDDLE + 0.5 - self.x)
+        return Bitmap(np.rot90(self.ink, -1)).centred(0.5 + self.y - MIDDLE, MIDDLE + 0.5 - self.x)
 
-    def widened(self, by: float) -> "Mark":
+    def widened(self, by: float) -> "Bitmap":
         """With strokes wider by `by`, or narrower where it is negative."""
         if abs(by) * PIXELS < 0.5:
             return self
         margin = int(abs(by) * PIXELS) + 2
         ink = widen(np.pad(self.ink, margin), by * PIXELS)
-        return Mark.of(ink, self.left - margin / PIXELS, self.bottom - margin / PIXELS)
+        return Bitmap.of(ink, self.left - margin / PIXELS, self.bottom - margin / PIXELS)
 
-    def resized(self, across: float, up: float, pen: float) -> "Mark":
+    def resized(self, across: float, up: float, pen: float) -> "Bitmap":
         """Scaled about its centre, as if written at that size with the same pen, `pen` wide."""
         size = (max(1, round(self.ink.shape[1] * across)), max(1, round(len(self.ink) * up)))
         ink = cv2.resize(self.ink.astype(np.float32), size, interpolation=cv2.INTER_LINEAR)
-        scaled = Mark.of(ink >= 0.5 * ink.max()).centred(self.x, self.y)
+        scaled = Bitmap.of(ink >= 0.5 * ink.max()).centred(self.x, self.y)
         return scaled.widened(pen * (1 - (across * up) ** 0.5))
 
 
-def joined(*marks: Mark) -> Mark:
-    """All the marks as one."""
-    left, bottom = min(mark.left for mark in marks), min(mark.bottom for mark in marks)
-    right, top = max(mark.right for mark in marks), max(mark.top for mark in marks)
+def joined(*bitmaps: Bitmap) -> Bitmap:
+    """All the bitmaps as one."""
+    left, bottom = min(bitmap.left for bitmap in bitmaps), min(bitmap.bottom for bitmap in bitmaps)
+    right, top = max(bitmap.right for bitmap in bitmaps), max(bitmap.top for bitmap in bitmaps)
     ink = np.zeros((int((top - bottom) * PIXELS) + 2, int((right - left) * PIXELS) + 2), np.bool_)
-    for mark in marks:
-        x, y = round((mark.left - left) * PIXELS), len(ink) - round((mark.bottom - bottom) * PIXELS)
-        ink[y - len(mark.ink) : y, x : x + mark.ink.shape[1]] |= mark.ink
-    return Mark.of(ink, left, bottom)
+    for bitmap in bitmaps:
+        x, y = round((bitmap.left - left) * PIXELS), len(ink) - round((bitmap.bottom - bottom) * PIXELS)
+        ink[y - len(bitmap.ink) : y, x : x + bitmap.ink.shape[1]] |= bitmap.ink
+    return Bitmap.of(ink, left, bottom)
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class Sign:
     """
 
     char: str
-    mark: Mark
+    bitmap: Bitmap
     advance: float
     form: int = 0
     role: Role = "text"

@@ -1,13 +1,13 @@
-"""Whether a take of the learned pen is still the sign that its guide is."""
+"""Whether a rollout of the learned pen is still the sign that its guide is."""
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter1d
 
+from foundry.signs.bitmap import PIXELS, Bitmap
 from foundry.signs.drawing import Draft
 from foundry.signs.lines import frame
-from foundry.signs.mark import PIXELS, Mark
 from foundry.signs.references import Line
 
 # Each trades life against the risk of another sign.
@@ -22,9 +22,9 @@ HOOK = 3  # points at either end of a stroke, where the pen may flick as it land
 COUNTER = 0.55  # of its area, that each counter keeps
 
 
-def line_strays(take: Draft, guide: Draft) -> bool:
+def line_is_rejected(rollout: Draft, guide: Draft) -> bool:
     """Their strokes have the same number of points."""
-    own, wanted = np.concatenate(take.lines), np.concatenate(guide.lines)
+    own, wanted = np.concatenate(rollout.lines), np.concatenate(guide.lines)
     size = frame(wanted)[1].item()
     if not np.abs(own - wanted).max() <= FARTHEST * size:
         return True
@@ -34,7 +34,7 @@ def line_strays(take: Draft, guide: Draft) -> bool:
     if (np.abs(spans - wanted_spans) > SPAN * wanted_spans + SLACK * size).any():
         return True
     return any(
-        _turns_otherwise(*pair) for pair in zip(take.lines, guide.lines, strict=True) if len(pair[0]) > 1
+        _turns_otherwise(*pair) for pair in zip(rollout.lines, guide.lines, strict=True) if len(pair[0]) > 1
     )
 
 
@@ -44,7 +44,7 @@ def _turns_otherwise(line: Line, guide: Line) -> bool:
         np.lib.stride_tricks.sliding_window_view(np.diff(guide), 2 * HOOK + 1),
     )
     ours, theirs = _turns(line[HOOK:-HOOK]), _turns(guide[HOOK:-HOOK])
-    # Rounding a corner takes the pen through directions that the guide skips.
+    # Rounding a corner rollouts the pen through directions that the guide skips.
     astray = np.abs(np.angle(own[:, None] * wanted.conj())).min(1)[2:-2] - maximum_filter1d(theirs, 3)[1:] / 4
     changed = np.maximum(ours - maximum_filter1d(theirs, 5), theirs - maximum_filter1d(ours, 5))
     return bool(astray.max() > HEADING or changed.max() > CORNER)
@@ -56,17 +56,17 @@ def _turns(line: Line) -> NDArray[np.float64]:
     return np.abs(np.angle(chords[2:] * chords[:-2].conj()))
 
 
-def same_build(mark: Mark, guide: Mark, pen: float) -> bool:
+def same_topology(bitmap: Bitmap, guide: Bitmap, pen: float) -> bool:
     """The same pieces of ink and the same counters: an a stays shut, a c open, and an E in one piece."""
-    (pieces, counters), (wanted_pieces, wanted) = _build(mark, pen), _build(guide, pen)
+    (pieces, counters), (wanted_pieces, wanted) = _topology(bitmap, pen), _topology(guide, pen)
     return (
         pieces == wanted_pieces and len(counters) == len(wanted) and bool((counters > COUNTER * wanted).all())
     )
 
 
-def _build(mark: Mark, pen: float) -> tuple[int, NDArray[np.float64]]:
+def _topology(bitmap: Bitmap, pen: float) -> tuple[int, NDArray[np.float64]]:
     """The number of pieces, and the sorted areas of the counters that are more than pinholes."""
-    edges, tree = cv2.findContours(mark.ink.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    edges, tree = cv2.findContours(bitmap.ink.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     inner = tree[0, :, 3] >= 0
     areas = np.sort([cv2.contourArea(edge) for edge, hole in zip(edges, inner, strict=True) if hole])
     return int((~inner).sum()), areas[areas > 0.15 * (pen * PIXELS) ** 2]
