@@ -5,11 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
-from foundry.core.glyph import Pen
 from foundry.core.options import Options
 from foundry.font.check import check_font
 from foundry.font.finish import FontGlyph, finish_hanzi, finish_signs
-from foundry.font.fit import Fit, fit_to_em
+from foundry.font.fit import Fit
 from foundry.font.metrics import UNITS
 from foundry.font.names import names_for
 from foundry.font.outline import Outline
@@ -18,7 +17,6 @@ from foundry.font.tables import write_ttf
 from foundry.font.version import Version
 from foundry.font.woff2 import to_woff2
 from foundry.signs.bitmap import Sign
-from foundry.signs.make import make_signs
 from foundry.signs.repertoire import SPACES, repertoire, vertical_codes
 from foundry.signs.spacing import kerning
 
@@ -46,9 +44,6 @@ def build_font(
     The `version` is the present time unless it is given. Raises HandfontError if a character that was given,
     or one of `required` (the job's character set), is missing or empty.
     """
-    if isinstance(fit, Pen):  # SHIM
-        fit = fit_to_em(outlines, fit, options)  # SHIM
-        signs = make_signs(signs, fit.pen, options)  # SHIM
     names, version = names_for(options.name, options.script), version or Version.now()
     hanzi = {outline.char for outline in outlines}
     signs = [sign for sign in signs if sign.char not in hanzi]

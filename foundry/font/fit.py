@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from foundry.font.metrics import UNITS
 from foundry.font.outline import Outline
 from foundry.font.shapes import decode
 from foundry.font.tidy import Norm, norm_of
-from foundry.reference.charsets import frequency
+from foundry.reference.catalogue import bundled
 
 # The paper between two hanzi without kerning, as Word sets them, as a share of a hanzi's longer side. Less
 # makes larger glyphs, of which more must be squeezed into the line.
@@ -38,6 +39,7 @@ class Fit:
 
 def fit_to_em(outlines: Sequence[Outline], pen: Pen, options: Options) -> Fit:
     """The fit at which running text, in which narrow characters are common, is GAP apart."""
+    frequency = partial(bundled().frequency, script=options.script)
     main = (each for each in outlines if each.record and not each.form)
     common = sorted(main, key=lambda each: (-frequency(each.char), each.char))[:MEASURED]
     if not common:

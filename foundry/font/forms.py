@@ -4,7 +4,7 @@ from functools import cache
 from string import ascii_lowercase, digits
 
 from foundry.core.options import Options, Script
-from foundry.reference.charsets import by_frequency
+from foundry.reference.catalogue import bundled
 
 MOST_FORMS = 8  # of any character
 # Up to each rank by frequency, a hanzi has so many times `variants` forms. Each form adds about 600 bytes.
@@ -27,7 +27,7 @@ SIGN_RANKS = {
 
 @cache
 def _ranks(script: Script) -> dict[str, int]:
-    ranks = {char: rank for rank, char in enumerate(by_frequency()[: TIERS[-1][0]])}
+    ranks = {char: rank for rank, char in enumerate(bundled().by_frequency(script)[: TIERS[-1][0]])}
     return ranks | {char: min(ranks.get(char, REMADE), REMADE - 1) for char in DOUBLED} | SIGN_RANKS
 
 

@@ -1,13 +1,15 @@
 """The one wrapper of potrace: bitmaps in, the polygons that best follow their edges out.
 
-Where the program is not on PATH, potrace_fallback.py runs in its place.
+Where the program is not installed, potrace_fallback.py runs in its place.
 """
 
+import os
 import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +19,9 @@ from foundry.core.kernels import repeatable
 
 SPECK = 6  # blots and pinholes of up to this many pixels go: a smaller file against the finest loops
 STEPS = 10  # potrace writes whole numbers, this many to a pixel
+
+# Where the installer puts the program; the second is conda's place on Windows.
+FETCHED = os.pathsep.join(str(Path(sys.prefix, "potrace", place)) for place in ("bin", "Library/bin"))
 
 _ZERO, _MINUS, _SPACE, _GREY, _MOVE, _LINE = b"0- gml"
 
@@ -54,7 +59,7 @@ class Polygons:
 
 def polygons(bitmaps: Sequence[Picture]) -> Polygons:
     """Trace all the bitmaps in one child process."""
-    if program := shutil.which("potrace"):
+    if program := shutil.which("potrace") or shutil.which("potrace", path=FETCHED):
         # PDF is the simplest of potrace's formats that holds many pages.
         command = [program, "-b", "pdf", "-c", "-a0", "-n", "-zblack", f"-t{SPECK}", f"-u{STEPS}", "-o-"]
     else:

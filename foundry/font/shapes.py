@@ -48,11 +48,16 @@ class Shapes:
         """Each glyph's least and greatest value."""
         return np.minimum.reduceat(values, self.firsts[:-1]), np.maximum.reduceat(values, self.firsts[:-1])
 
-    def tangents(self) -> Points:
-        """The curve's direction near each point, as long as the stretch of curve that the point governs."""
+    def neighbours(self) -> tuple[Points, Points]:
+        """The point before each one on its contour, and the point after."""
         starts, ends = self.contours[:-1], self.contours[1:] - 1
         after, before = np.roll(self.points, -1), np.roll(self.points, 1)
         after[ends], before[starts] = self.points[starts], self.points[ends]
+        return before, after
+
+    def tangents(self) -> Points:
+        """The curve's direction near each point, as long as the stretch of curve that the point governs."""
+        before, after = self.neighbours()
         return (after - before) / 2
 
     def at(self, points: Points) -> Self:

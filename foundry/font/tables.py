@@ -102,14 +102,23 @@ def write_ttf(
     return file.getvalue()
 
 
+def set_records(font: TTFont, records: Sequence[bytes]) -> None:
+    """glyf, and loca in its long form."""
+    padded = [record + bytes(len(record) % 2) for record in records]
+    _set_table(font, "glyf", b"".join(padded))
+    _set_table(font, "loca", np.cumsum([0, *map(len, padded)]).astype(">u4").tobytes())
+
+
+def _set_table(font: TTFont, tag: str, data: bytes) -> None:
+    font[tag] = DefaultTable(tag)
+    font[tag].data = data
+
+
 def _add_outlines(builder: FontBuilder, entries: Mapping[str, FontGlyph]) -> None:
     """glyf and loca, and every table that sums them up."""
     font, outlines = builder.font, [entry.outline for entry in entries.values()]
-    records = [each.record + bytes(len(each.record) % 2) for each in outlines]
-    offsets = np.cumsum([0, *map(len, records)]).astype(">u4")
-    for tag, data in (("glyf", b"".join(records)), ("loca", offsets.tobytes()), ("prep", PREP)):
-        font[tag] = DefaultTable(tag)
-        font[tag].data = data
+    set_records(font, [each.record for each in outlines])
+    _set_table(font, "prep", PREP)
     font["maxp"].maxStackElements = 2
     font["maxp"].maxPoints = max(each.points for each in outlines)
     font["maxp"].maxContours = max(each.contours for each in outlines)

@@ -1,61 +1,107 @@
-"""A font for websites: WOFF2 slices by frequency, and the CSS that has a browser fetch only those it needs.
-
-The slices are made from the finished TTF alone. They are lighter than it: outlines are fitted more loosely, and
-only the commonest characters keep their other forms.
-"""
+"""For websites: WOFF2 slices by frequency, and the CSS by which a browser fetches only what it needs."""
 
 import io
 import zipfile
-from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Collection, Iterable, Iterator
+from itertools import groupby
 
-import numpy as np
 import uharfbuzz as hb
 from fontTools.ttLib import TTFont
-from fontTools.ttLib.tables.DefaultTable import DefaultTable
 
 from foundry.core.characters import is_hanzi
-from foundry.core.options import Script
-from foundry.font.shapes import BATCH, Shapes, bounds_of, decode, encode
-from foundry.font.spline import splines
+from foundry.font.lighten import lightened
+from foundry.font.tables import STANDARDS
 from foundry.font.woff2 import to_woff2
-from foundry.reference.charsets import by_frequency
+from foundry.reference.catalogue import bundled
 
-# Up to each rank by frequency, a slice has so many hanzi. A page needs most of the commonest, and only a few of
-# the rest, each of which brings its slice along. Smaller slices make a lighter page, and more files.
-SLICES = ((400, 400), (3000, 8), (8500, 24), (1 << 20, 64))
+FIRST = 500  # of the commonest hanzi go into the first slice, since every page needs most of them
+EVERYDAY = "，。、：；！？“”‘’（）《》「」『』—…·～　\u00a0"  # and so do these, and ASCII
+VARIED = 20  # of the commonest hanzi keep their other forms, as all signs do
+# Up to each rank by frequency, a slice has so many hanzi. Each hanzi of a page brings its slice along, so
+# smaller slices make a lighter page, and more files.
+SLICES = ((3000, 5), (8500, 16), (1 << 20, 64))
 SIGN_SLICE = 32
-EVERYDAY_SIGNS = "，。、：；！？“”‘’（）《》「」『』—…·～　\u00a0"  # go with ASCII into the first slice
-VARIED = 12  # of the commonest hanzi keep their forms, as do the signs of the first slice
-FORMS = 3  # at most
-PIXEL = 5  # font units that the spline fitter takes for a pixel
-TOLERANCE = 1.3  # of those pixels, by which a curve may stray: 0.4 px in text of 60 px
-GRID = 5  # font units to which points are rounded, which Brotli then stores in fewer bits
-CHORDS = 4  # that stand for a span of the TTF's curve
-LAYOUT = ("vert", "calt", "kern")
 
 
 def web_zip(ttf: bytes) -> bytes:
     """A ZIP of font.css, the slices and the licence, for a TTF that handfont made."""
-    font = TTFont(io.BytesIO(ttf), lazy=True, recalcBBoxes=False, recalcTimestamp=False)
-    font.setGlyphOrder([str(number) for number in range(font["maxp"].numGlyphs)])  # quicker than making names up
-    numbers = {chr(code): int(name) for code, name in font.getBestCmap().items()}
-    script: Script = "traditional" if font["meta"].data["dlng"] == "Hant" else "simplified"
-    slices = list(_slices(numbers.keys(), script))
-    shaper = hb.Font(hb.Face(ttf))
-    varied = [char for char in slices[0] if not is_hanzi(char)] + [c for c in slices[0] if is_hanzi(c)][:VARIED]
-    extras = [_stand_ins(shaper, [char for char in chars if not is_hanzi(char) or char in varied]) for chars in slices]
-    face = hb.subset_preprocess(hb.Face(_lighter(ttf, {*numbers.values()}.union(*extras))))
+    whole = hb.Face(ttf)
+    designed_for = TTFont(io.BytesIO(ttf), lazy=True)["meta"].data["dlng"]
+    script = next(script for script, standard in STANDARDS.items() if standard.tag == designed_for)
+    mapped = set(map(chr, whole.unicodes))
+    hanzi = [
+        char
+        for char in dict.fromkeys([*bundled().by_frequency(script), *sorted(mapped)])
+        if char in mapped and is_hanzi(char)
+    ]
+    signs = sorted(mapped.difference(hanzi))
+    everyday = [char for char in signs if char.isascii() or char in EVERYDAY]
+    slices = [
+        everyday + hanzi[:FIRST],
+        *_chunks([char for char in signs if char not in everyday], SIGN_SLICE),
+        *_by_rank(hanzi),
+    ]
+    varied = {*signs, *hanzi[:VARIED]}
+    forms = [_reached(whole, varied.intersection(chars)) for chars in slices]
+    main = map(hb.Font(whole).get_nominal_glyph, whole.unicodes)
+    face = hb.subset_preprocess(hb.Face(lightened(ttf, set(main).union(*forms))))
 
-    family = font["name"].getDebugName(1)
-    file, rules = io.BytesIO(), []
+    family = whole.get_name(hb.OTNameIdPredefined.FONT_FAMILY)
+    css = [f'/* body {{ font-family: "{family}"; }} Publish LICENCE.txt with these files. */']
+    file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
-        for at, (chars, glyphs) in enumerate(zip(slices, extras, strict=True)):
-            archive.writestr(zipfile.ZipInfo(f"slices/{at}.woff2"), to_woff2(_subset(face, chars, glyphs)))
-            source = f"url(slices/{at}.woff2)"
-            rules.append(f'@font-face{{font-family:"{family}";src:{source};unicode-range:{_ranges(chars)}}}\n')
-        usage = f'/* body {{ font-family: "{family}"; }}  Publish LICENCE.txt with these files. */\n'
-        terms = "\n\n".join(font["name"].getDebugName(number) for number in (0, 13))
-        for name, text in (("font.css", usage + "".join(rules)), ("LICENCE.txt", terms)):
-            archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
+        for at, (chars, glyphs) in enumerate(zip(slices, forms, strict=True)):
+            path = f"slices/{at}.woff2"
+            archive.writestr(_member(path), to_woff2(_subset(face, chars, glyphs)))
+            css.append(f'@font-face{{font-family:"{family}";src:url({path});unicode-range:{_ranges(chars)}}}')
+        terms = [
+            whole.get_name(hb.OTNameIdPredefined.COPYRIGHT),
+            whole.get_name(hb.OTNameIdPredefined.LICENSE),
+        ]
+        for path, lines in (("font.css", css), ("LICENCE.txt", terms)):
+            archive.writestr(_member(path), "\n".join(lines) + "\n", zipfile.ZIP_DEFLATED)
     return file.getvalue()
+
+
+def _by_rank(hanzi: list[str]) -> Iterator[list[str]]:
+    start = FIRST
+    for end, size in SLICES:
+        yield from _chunks(hanzi[start:end], size)
+        start = end
+
+
+def _chunks(chars: list[str], size: int) -> list[list[str]]:
+    return [chars[at : at + size] for at in range(0, len(chars), size)]
+
+
+def _reached(face: hb.Face, chars: Collection[str]) -> set[int]:
+    """The glyphs that the features can make of these characters."""
+    if not chars:
+        return set()
+    wanted = hb.SubsetInput()
+    wanted.unicode_set.update(map(ord, chars))
+    return set(hb.SubsetPlan(face, wanted).old_to_new_glyph_mapping.keys())
+
+
+def _subset(face: hb.Face, chars: Iterable[str], forms: Collection[int]) -> bytes:
+    wanted = hb.SubsetInput()
+    wanted.flags = hb.SubsetFlags.NO_LAYOUT_CLOSURE | hb.SubsetFlags.NO_BIDI_CLOSURE
+    wanted.unicode_set.update(map(ord, chars))
+    wanted.glyph_set.update(forms)
+    if not forms:
+        wanted.drop_table_tag_set.add(int.from_bytes(b"GSUB"))
+    wanted.name_id_set.set(hb.Set({hb.OTNameIdPredefined.FONT_FAMILY, hb.OTNameIdPredefined.FONT_SUBFAMILY}))
+    return bytes(hb.subset(face, wanted).blob.data)
+
+
+def _ranges(chars: Iterable[str]) -> str:
+    runs = groupby(enumerate(sorted(map(ord, chars))), lambda pair: pair[1] - pair[0])
+    spans = ([code for _, code in run] for _, run in runs)
+    return ",".join(f"U+{span[0]:X}" + (f"-{span[-1]:X}" if len(span) > 1 else "") for span in spans)
+
+
+def _member(path: str) -> zipfile.ZipInfo:
+    """Without a date, so that a font always gives the same ZIP, and readable by a web server."""
+    member = zipfile.ZipInfo(path)
+    member.external_attr = 0o644 << 16
+    return member

@@ -18,7 +18,7 @@ from foundry.font.build import build_font
 from foundry.font.fit import fit_to_em
 from foundry.font.metrics import EM_TOP, UNITS
 from foundry.font.trace import trace
-from foundry.reference.strokes import medians
+from foundry.reference.catalogue import bundled
 from foundry.signs.make import make_signs
 
 PEN = Pen(width=9, slant=0.05)
@@ -26,7 +26,7 @@ PEN = Pen(width=9, slant=0.05)
 
 def glyph(char, form=0, like=None, extent=EXTENT, width=8):
     """The reference strokes of `like`, or of `char`, in a round pen. Each form leans further."""
-    lines = medians(like or char)
+    lines = bundled().medians(like or char)
     every = np.concatenate(lines)
     middle, size = (every.min(axis=0) + every.max(axis=0)) / 2, np.ptp(every, axis=0).max()
     lean = np.array([[1, 0], [-0.08 * form, 1]])

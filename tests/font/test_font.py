@@ -10,6 +10,7 @@ import pathops
 import pytest
 from PIL import Image
 
+from foundry.core.characters import is_hanzi
 from foundry.core.errors import HandfontError
 from foundry.core.glyph import Glyph
 from foundry.core.sample import SIDE
@@ -49,17 +50,50 @@ def test_fontbakery_finds_no_failure(font_file, tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("fc-scan"), reason="needs fontconfig")
-def test_fontconfig_lists_it_as_chinese_under_both_names(tmp_path):
+@pytest.mark.parametrize(
+    ("script", "hanzi", "language", "code_pages"),
+    [
+        ("simplified", GB2312, "zh-cn", 1 << 18),
+        (
+            "traditional",
+            "".join(map(chr, range(0x4E00, 0xA000))) + "\ufa0c\ufa0d𠮷𨋢",
+            "zh-tw",
+            1 << 18 | 1 << 20,
+        ),
+    ],
+    ids=["gb2312", "21000 hanzi"],
+)
+def test_systems_take_a_whole_font_for_one_of_its_script(script, hanzi, language, code_pages, tmp_path):
     record = trace([glyph("一")])[0].record
-    whole = built([Outline(char, 0, record) for char in GB2312], required=GB2312, name="小明的字")
-    (tmp_path / "whole.ttf").write_bytes(whole.ttf)
-    listed = subprocess.check_output(
-        ["fc-scan", "-f", "%{lang}\n%{family}\n%{familylang}", tmp_path / "whole.ttf"]
-    )
+    ttf = built(
+        [Outline(char, 0, record) for char in hanzi], required=hanzi, name="小明的字", script=script
+    ).ttf
+    path = tmp_path / "whole.ttf"
+    path.write_bytes(ttf)
+    listed = subprocess.check_output(["fc-scan", "-f", "%{lang}\n%{family}\n%{familylang}", path])
     languages, families, spoken = listed.decode().splitlines()
-    assert "zh-cn" in languages.split("|")
-    named = set(zip(spoken.split(","), families.split(","), strict=True))
-    assert {("zh-cn", "小明的字"), ("en", "XiaoMingDeZi")} <= named
+    assert language in languages.split("|")
+    assert {(language, "小明的字"), ("en", "XiaoMingDeZi")} <= set(
+        zip(spoken.split(","), families.split(","), strict=True)
+    )
+    assert reopened(ttf)["OS/2"].ulCodePageRange1 == 1 | code_pages
+    assert max(shaped(ttf, hanzi[::500] + hanzi[-2:])[1]) < 1000
+    assert ots.sanitize(str(path), capture_output=True).returncode == 0
+
+
+def test_a_traditional_font_has_its_own_names_forms_and_code_page():
+    ttf = font_of([glyph("這"), glyph("这")], script="traditional").ttf
+    saved = reopened(ttf)
+    assert {str(saved["name"].getName(1, 3, 1, language)) for language in (0x404, 0xC04)} == {"我的手寫體"}
+    assert (saved["OS/2"].ulCodePageRange1, saved["meta"].data["dlng"]) == (1 | 1 << 20, "Hant")
+    assert len(set(shaped(ttf, "這這這這")[0])) == 4
+    assert shaped(ttf, "。", "ttb")[0] == shaped(ttf, "。")[0]
+
+
+def test_the_report_lists_the_signs_and_names(font):
+    mapped = set(map(chr, reopened(font.ttf).getBestCmap()))
+    assert {*"a½ 😀"} <= set(font.report["signs"]) == {char for char in mapped if not is_hanzi(char)}
+    assert font.report["names"] == ["小明的字", "XiaoMingDeZi"]
 
 
 def test_a_mixed_page_needs_no_other_font(font, page):
@@ -115,12 +149,16 @@ def test_the_summaries_are_those_that_fonttools_works_out(font):
         assert reopened(file.getvalue()).reader[tag] == saved.reader[tag], tag
 
 
-def test_every_outline_is_clean(font):
-    glyphs = reopened(font.ttf).getGlyphSet()
-    for name, each in glyphs.items():
-        path = pathops.Path()
-        each.draw(path.getPen())
-        assert not len(path) or is_clean(path), name
+def test_outlines_stay_clean_as_they_are_enlarged_and_deformed(font):
+    """Rounding can close a gap of under a unit, which leaves the ink as it is but counts as an overlap."""
+    paths = []
+    for each in reopened(font.ttf).getGlyphSet().values():
+        paths.append(pathops.Path())
+        each.draw(paths[-1].getPen())
+    touching = [path for path in paths if len(path) and not is_clean(path)]
+    assert len(touching) < 0.003 * len(paths)
+    for path in touching:
+        assert pathops.simplify(path, clockwise=True).area == pytest.approx(path.area, rel=1e-3)
 
 
 def test_the_woff2_holds_the_same_tables(font):

@@ -15,10 +15,10 @@ from foundry.font.fit import fit_to_em
 from foundry.font.metrics import ASCENT, DESCENT, UNITS
 from foundry.font.shapes import decode
 from foundry.font.trace import trace
-from foundry.reference.charsets import by_frequency, frequency
+from foundry.reference.catalogue import bundled
 from tests.font.kit import PEN, built, font_of, glyph, inks, path_of, rendered, shaped
 
-COMMON = by_frequency()[:150]
+COMMON = bundled().by_frequency()[:150]
 
 
 def moved(plain, across=1.0, up=1.0, tilt=0.0):
@@ -46,7 +46,7 @@ def ttf(narrow):
 
 @pytest.fixture(scope="module")
 def text():
-    random, shares = np.random.default_rng(0), np.array([frequency(char) for char in COMMON])
+    random, shares = np.random.default_rng(0), np.array([bundled().frequency(char) for char in COMMON])
     return "".join(random.choice(list(COMMON), 1500, p=shares / shares.sum()))
 
 

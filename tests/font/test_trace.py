@@ -103,6 +103,7 @@ def test_the_package_gives_the_outlines_of_the_program(monkeypatch, tmp_path):
     (tmp_path / "potrace.py").write_text("raise SystemExit('not this one')")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr("foundry.font.potrace.FETCHED", "")
     assert trace(glyphs) == by_program
 
 
