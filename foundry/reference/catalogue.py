@@ -1,17 +1,23 @@
 """What handfont knows about characters before it sees a hand."""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import NamedTuple, TypeVar, get_args
 
 import numpy as np
 
 from foundry.core.characters import is_hanzi
-from foundry.core.options import Options, Script
-from foundry.reference.charsets import GB2312
-from foundry.reference.packed import DATA, PackedLines, Points
-from foundry.reference.parts import Part, parts
+from foundry.core.options import Charset, Options, Script
+from foundry.reference import charsets
+from foundry.reference.composed import Move, Plans, carry
+from foundry.reference.packed import DATA, Points
+from foundry.reference.parts import Part
 from foundry.reference.strokes import resample
+from foundry.reference.traced import Tracings
+
+T = TypeVar("T")
 
 
 class Repertoire(NamedTuple):
@@ -25,80 +31,149 @@ class Reference:
     """Each character's strokes in writing order, as a Kai typeface draws them, with its parts and frequency.
 
     x runs right and y runs down; the typeface's em box is 0..1. A character without strokes raises KeyError.
-    Each file in `folder` is read on first use.
+    A character is traced, or else composed from traced ones on demand; callers need not know which.
+    Each file in `folder` is read on first use. `plans` names another file of composed characters.
     """
 
-    def __init__(self, folder: Path = DATA) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path = DATA, plans: Path | None = None) -> None:
+        self.folder, self._plans_file = folder, plans or folder / "composed.npz"
+        self._tracings = Tracings(folder)
+        self._skeletons: dict[str, Points] = {}
+        self._parts: dict[str, Part] = {}
 
-    def __reduce__(self) -> tuple[type["Reference"], tuple[Path]]:
-        return Reference, (self.folder,)
+    def __reduce__(self) -> tuple[type["Reference"], tuple[Path, Path]]:
+        return Reference, (self.folder, self._plans_file)
 
     def __repr__(self) -> str:
         return f"Reference({self.folder.name!r})"
 
     def has_strokes(self, char: str) -> bool:
-        return char in self._medians.index
+        return char in self._traced or char in self._plans.index
 
     def stroke_count(self, char: str) -> int:
-        return self._medians.count(char)
+        return (self._tracings.medians if char in self._traced else self._plans).count(char)
 
     def medians(self, char: str) -> list[Points]:
         """Each stroke's centre line, (k, 2), from where the pen lands to where it lifts."""
-        return self._medians.lines(char)
+
+        def moved(move: Move) -> list[Points]:
+            lines, skeleton = self._tracings.medians.lines(move.source), self._tracings.skeleton(move.source)
+            return [move.apply(lines[stroke], skeleton) for stroke in move.strokes]
+
+        return self._tracings.medians.lines(char) if char in self._traced else self._by_stroke(char, moved)
 
     def outlines(self, char: str) -> list[Points]:
         """Each stroke's edge as one polygon, (k, 2), whose last point joins its first."""
-        return self._outlines.lines(char)
+
+        def moved(move: Move) -> list[Points]:
+            edges, skeleton = self._tracings.outlines.lines(move.source), self._tracings.skeleton(move.source)
+            return [carry(edges[s], skeleton[s], move.apply(skeleton[s], skeleton)) for s in move.strokes]
+
+        return self._tracings.outlines.lines(char) if char in self._traced else self._by_stroke(char, moved)
 
     def skeleton(self, char: str) -> Points:
         """The centre lines as (strokes, POINTS, 2), evenly spaced. The array is the caller's own."""
-        return self._skeletons[self._medians.span(char)].copy()
+
+        def moved(move: Move) -> Points:
+            skeleton = self._tracings.skeleton(move.source)
+            return move.apply(skeleton[move.strokes], skeleton)
+
+        if char in self._traced:
+            return self._tracings.skeleton(char).copy()
+        if char not in self._skeletons:
+            lines = self._by_stroke(char, moved)
+            self._skeletons[char] = resample(np.concatenate(lines), np.array([len(line) for line in lines]))
+        return self._skeletons[char].copy()
 
     def parts(self, char: str) -> Part:
-        """The whole character as a part."""
-        return parts(char)
+        """The whole character as a part. A composed one's parts keep the names of their sources."""
+        if char not in self._parts:
+            self._parts[char] = (
+                self._tracings.parts(char) if char in self._traced else self._composed_parts(char)
+            )
+        return self._parts[char]
 
     def origins(self, char: str) -> list[tuple[str, int]]:
         """For each stroke, the character of `traced` that it was taken from, and its index there."""
-        return [(char, stroke) for stroke in range(self.stroke_count(char))]
+        if char in self._traced:
+            return [(char, stroke) for stroke in range(self.stroke_count(char))]
+        return self._by_stroke(char, lambda move: [(move.source, stroke) for stroke in move.strokes])
 
     @cached_property
     def traced(self) -> str:
         """The characters whose strokes were traced from a typeface: GB2312, then the others by code point."""
-        return "".join(dict.fromkeys(GB2312 + "".join(self._medians.index)))
+        return _united(charsets.GB2312, sorted(self._traced))
+
+    @cached_property
+    def composed(self) -> str:
+        """All the other characters that have strokes, by code point."""
+        return "".join(self._plans.index)
 
     def frequency(self, char: str, script: Script = "simplified") -> float:
         """The share of the hanzi in running text that are `char`; 0 for one that was never counted."""
         return self._frequencies[script].get(char, 0.0)
 
     def by_frequency(self, script: Script = "simplified") -> str:
-        """All of `traced`, commonest first."""
-        return "".join(sorted(self.traced, key=lambda char: -self.frequency(char, script)))
+        """The script's standard characters and the traced ones, commonest first."""
+        chars = _united(self.charset("standard", script), self.traced)
+        return "".join(sorted(chars, key=lambda char: -self.frequency(char, script)))
 
     def sheet_characters(self, script: Script = "simplified") -> str:
         """The 775 hanzi of the standard sheets, most useful first."""
-        return "".join((self.folder / f"sheet-{script}.txt").read_text("utf-8").split())
+        return self._list(f"sheet-{script}")
+
+    def charset(self, charset: Charset, script: Script = "simplified") -> str:
+        """The hanzi that a character set asks for. Only `standard` depends on the script."""
+        if charset == "gb2312":
+            return charsets.GB2312
+        if charset == "full":
+            return _united(
+                *(self.charset("standard", s) for s in get_args(Script)), self.traced, charsets.GBK
+            )
+        if script == "traditional":
+            return _united(charsets.BIG5_COMMON, charsets.TRADITIONAL_NAMES, charsets.CANTONESE)
+        return _united(charsets.GB2312, self._list("general-standard"), charsets.NAMES)
 
     def repertoire(self, options: Options) -> Repertoire:
         """The hanzi of the options' charset and script, then those of `also`, whose signs are ignored."""
-        charset = self.traced if options.charset == "full" else GB2312
-        asked = dict.fromkeys(charset + "".join(filter(is_hanzi, options.also)))
+        asked = _united(self.charset(options.charset, options.script), filter(is_hanzi, options.also))
         return Repertoire(
             "".join(filter(self.has_strokes, asked)), "".join(c for c in asked if not self.has_strokes(c))
         )
 
-    @cached_property
-    def _medians(self) -> PackedLines:
-        return PackedLines(self.folder / "medians.npz")
+    def _by_stroke(self, char: str, of_move: Callable[[Move], Iterable[T]]) -> list[T]:
+        """What `of_move` gives for the strokes of a composed character's moves, in writing order."""
+        found = {
+            at: it
+            for move in self._plans.moves(char)
+            for at, it in zip(move.places, of_move(move), strict=True)
+        }
+        return [found[at] for at in sorted(found)]
+
+    def _composed_parts(self, char: str) -> Part:
+        pieces: dict[tuple[int, str], dict[int, int]] = defaultdict(dict)
+        for move in self._plans.moves(char):
+            pieces[move.piece, move.source].update(zip(move.strokes, move.places, strict=True))
+        children = [
+            part for (_, source), places in pieces.items() for part in self.parts(source).carried(places)
+        ]
+        strokes = tuple(range(self.stroke_count(char)))
+        if children and len(children[0].strokes) == len(strokes):
+            return children[0]
+        # One name is one shape, stroke by stroke, and a traced character's part may have this name already.
+        name = f"{char}.0" if char in self._tracings.part_table.names else char
+        return Part(name, strokes, tuple(sorted(children, key=lambda part: min(part.strokes))))
+
+    def _list(self, name: str) -> str:
+        return "".join((self.folder / f"{name}.txt").read_text("utf-8").split())
 
     @cached_property
-    def _outlines(self) -> PackedLines:
-        return PackedLines(self.folder / "outlines.npz")
+    def _traced(self) -> frozenset[str]:
+        return frozenset(self._tracings.medians.index).difference(charsets.MISTRACED)
 
     @cached_property
-    def _skeletons(self) -> Points:
-        return resample(*self._medians.everything())
+    def _plans(self) -> Plans:
+        return Plans(self._plans_file)
 
     @cached_property
     def _frequencies(self) -> dict[Script, dict[str, float]]:
@@ -110,6 +185,10 @@ class Reference:
             s: dict(zip(words[::3], row, strict=True))
             for s, row in zip(get_args(Script), shares, strict=True)
         }
+
+
+def _united(*sets: Iterable[str]) -> str:
+    return "".join(dict.fromkeys(char for chars in sets for char in chars))
 
 
 @cache

@@ -1,10 +1,5 @@
 """Which characters a font holds, how common each is, and which ones the sheets ask for."""
 
-from functools import cache
-
-from foundry.reference import strokes
-from foundry.reference.packed import DATA
-
 
 def _gb2312() -> str:
     """Rows 16 to 87 of the standard; the last five places of row 55 are empty."""
@@ -21,35 +16,42 @@ def _big5_common() -> str:
 
 GB2312 = _gb2312()
 BIG5_COMMON = _big5_common()
+GBK = "".join(map(chr, range(0x4E00, 0x9FA6)))  # its 20,902 unified ideographs
 
-
-@cache
-def full() -> str:
-    """Every character with reference strokes: GB2312, then the others by code point."""
-    return "".join(dict.fromkeys(GB2312 + strokes.characters()))
-
-
-@cache
-def _frequencies() -> dict[str, float]:
-    counts = {
-        line[0]: int(line.split()[1]) for line in (DATA / "frequency.txt").read_text("utf-8").splitlines()
-    }
-    total = sum(counts.values())
-    return {char: count / total for char, count in counts.items()}
+# These three lists are model-chosen. The first two are of characters in given names and surnames.
+NAMES = (  # beyond the national standard's 8105
+    "囍珮姵瀞媺暐晧暟昰昐旼旲晛暻晳嬅媃妡姀媜嫈孋玧玨琍琁琋琸瑋璿瓅玏玔琹瑈瑠禕祤秝紘綉緁羾舋苪荺萓萭蔆蕓"
+    "薾諠錡鍈鏵閎闓雋靑韡頴飈馡髙麃龑龘凃尙峯峩崑崙嶽巖庒彣彥恆慇敻昞朶杺枬栢椥楺樑橒櫂汎汯浤滺澔濬煇煒熲"
+    "盃眀睒碩秊苼茡莯蓒衞裿訢"
+)
+TRADITIONAL_NAMES = (
+    "喆堃昇玥珺旻婧淼犇頔翀燊垚囍珮姵瀞暐晧彣峯綉恒邨珏琍瑢璿禕紘脩蒨"
+    "鋆錡鍈陞凃温黄涂鄺甯雋芃妘妤昀昕炘汯洺浤淯渼"
+)
+CANTONESE = (  # and other characters of everyday writing in Hong Kong
+    "嘅咗啱嘢唞諗哋啩喐嗰瞓揸嘥啫餸喺嚟佢冇啲咁嘞噉攞唔睇咩乜嚿冚冧咭喎喇嗱嘜噃囉啋嗌噏嚫嚡攰搵揾撳掟揼"
+    "摷揈搲抌孭氹氽焗燶煀腍脷膶甴曱睄瞐矇篋糭罅趷踎躝軚閂靚餲騭髀魷齙着裏綫衞説户滙埗鰂劏慳癐窿𨋢𠝹𡃁𠱁𢱕𥄫"
+)
+# The source of the strokes has these wrong, so they are composed instead.
+MISTRACED = (
+    "啟兌為偽鎮顛巔瞋癲稅說銳蛻脫閱悅戶剎"  # in another character's form: 為 as 爲, 啟 as 啓
+    "芻㐆㐌㐭㐱㒸㓞㝵㠯㡭㣎㳄㿽䍃䜌冎匛厽叀呑啚嘼圤圼寽尗巤巸敄斦旉枼棥殹爯産畐肙蒦虘豙貇隺雐雚"  # half size
+)
 
 
 def frequency(char: str) -> float:
-    """The share of the hanzi in running text that are `char`; 0 for one that was never counted."""
-    return _frequencies().get(char, 0.0)
+    from foundry.reference import bundled
+
+    return bundled().frequency(char)
 
 
-@cache
 def by_frequency() -> str:
-    """All of `full()`, commonest first."""
-    return "".join(sorted(full(), key=frequency, reverse=True))
+    from foundry.reference import bundled
+
+    return bundled().by_frequency()
 
 
-@cache
 def sheet_characters() -> str:
-    """The 775 characters of the standard sheets, most useful first."""
-    return "".join((DATA / "sheet-simplified.txt").read_text("utf-8").split())
+    from foundry.reference import bundled
+
+    return bundled().sheet_characters()

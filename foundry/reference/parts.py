@@ -2,12 +2,10 @@
 
 import gzip
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
-
-from foundry.reference.packed import DATA
-from foundry.reference.strokes import stroke_count
+from functools import cached_property
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -29,19 +27,29 @@ class Part:
         for child in self.children:
             yield from child.walk()
 
+    def carried(self, places: Mapping[int, int]) -> Iterator["Part"]:
+        """The largest parts whose strokes all have `places` in another character, as parts of that one."""
+        children = tuple(part for child in self.children for part in child.carried(places))
+        if len(self.strokes) > 1 and all(stroke in places for stroke in self.strokes):
+            yield Part(self.name, tuple(places[stroke] for stroke in self.strokes), children)
+        else:
+            yield from children
 
-@cache
-def _table() -> dict[str, str]:
-    """One line a character: itself, then its children as JSON, each [name, strokes, *children]."""
-    lines = gzip.decompress((DATA / "parts.txt.gz").read_bytes()).decode().splitlines()
-    return {line[0]: line[1:] for line in lines}
+
+class PartTable:
+    """One line a traced character: itself, then its children as JSON, each [name, strokes, *children]."""
+
+    def __init__(self, path: Path) -> None:
+        self._text = gzip.decompress(path.read_bytes()).decode()
+        self._rows = {line[0]: line[1:] for line in self._text.splitlines()}
+
+    def whole(self, char: str, count: int) -> Part:
+        return _part(char, list(range(count)), *json.loads(self._rows[char]))
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(self._text.split('"')[1::2])
 
 
 def _part(name: str, strokes: list[int], *children: list) -> Part:
     return Part(name, tuple(strokes), tuple(_part(*child) for child in children))
-
-
-@cache
-def parts(char: str) -> Part:
-    """The whole character as a part. Raises KeyError for a character without strokes."""
-    return _part(char, list(range(stroke_count(char))), *json.loads(_table().get(char, "[]")))

@@ -1,10 +1,10 @@
-"""Makes every data file again. Needs npm and pip on PATH, and about two minutes."""
+"""Makes every data file again. Needs npm, pip and apt-get on PATH, and about a quarter of an hour."""
 
 import argparse
 import tempfile
 from pathlib import Path
 
-from lab.recipes import frequency_data, part_data, sheet_choice, stroke_data
+from lab.recipes import composed_data, frequency_data, part_data, sheet_choice, stroke_data, word_data
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
@@ -15,4 +15,6 @@ if __name__ == "__main__":
         stroke_data.build(cache)  # each step reads the files of those before it
         frequency_data.build(cache)
         part_data.build(cache)
+        composed_data.build(cache)
         sheet_choice.build()
+        word_data.build(cache)

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foundry.reference.parts import Part
-from foundry.reference.strokes import has_strokes
-from lab.recipes.shapes import cross_alike, crossings, distance, match, normalise, strokes_of
+from lab.recipes.shapes import TRACINGS, cross_alike, crossings, distance, match, normalise, strokes_of
 
 WORST_STROKE = 0.24  # from the form's consensus; less splits a radical into more forms, with fewer donors
 SETTLING_ROUNDS = 3
@@ -38,7 +37,7 @@ def judge(wholes: Iterable[Part]) -> dict[Place, Verdict]:
     for component, found in places.items():
         forms = list(_forms(component, found))
         forms.sort(key=lambda form: (all(char != component for char, _, _ in form), -len(form)))
-        alone = has_strokes(component) and all(char != component for char, _, _ in forms[0])
+        alone = component in TRACINGS and all(char != component for char, _, _ in forms[0])
         for number, form in enumerate(forms, 2 if alone else 1):
             name = component if number == 1 else f"{component}.{number}"
             verdicts |= {place: Verdict(name, *fit) for place, fit in form.items()}

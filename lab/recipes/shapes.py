@@ -4,10 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
-from foundry.reference.strokes import skeleton
+from foundry.reference.packed import DATA
+from foundry.reference.traced import Tracings
 
 Strokes = NDArray[np.complex64]
 
+TRACINGS = Tracings(DATA)
 FLATTEST = 0.35  # a box's short side counts as at least this much of its long one, or 冫 is all noise
 REORDER = 0.03  # the price of taking a stroke out of writing order; less lets parallel strokes swap
 HEADING = 0.12  # what a stroke's direction counts against its place
@@ -15,7 +17,7 @@ CROSSES, MEETS = 0.16, 0.04  # of the box, past another stroke: surely a crossin
 
 
 def strokes_of(char: str) -> Strokes:
-    return skeleton(char).view(np.complex64)[..., 0]
+    return TRACINGS.skeleton(char).view(np.complex64)[..., 0]
 
 
 def normalise(strokes: Strokes) -> Strokes:

@@ -54,8 +54,7 @@ class Slot:
 
 def charset(reference: Reference, script: Script) -> str:
     """The characters that the sheets are chosen for, and from."""
-    traced = set(reference.traced)
-    return "".join(char for char in (GB2312 if script == "simplified" else BIG5_COMMON) if char in traced)
+    return "".join(filter(reference.has_strokes, GB2312 if script == "simplified" else BIG5_COMMON))
 
 
 def position(reference: Reference, char: str, part: Part) -> str:

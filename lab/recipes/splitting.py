@@ -13,8 +13,7 @@ from operator import itemgetter
 import numpy as np
 
 from foundry.reference.parts import Part
-from foundry.reference.strokes import has_strokes, stroke_count
-from lab.recipes.shapes import Strokes, match, normalise, strokes_of
+from lab.recipes.shapes import TRACINGS, Strokes, match, normalise, strokes_of
 
 # Costs are in the units of `shapes.distance`, where a true part is about 0.1 from its model.
 UNKNOWN = 0.16  # for a component that there is no model to compare with
@@ -42,9 +41,9 @@ def parse_rules(text: str) -> dict[str, Rule]:
 
 class Splitter:
     def __init__(self, rules: dict[str, Rule]) -> None:
-        same = {r.components[0]: n for n, r in rules.items() if r.layout == "me" and has_strokes(n)}
-        self._same = {name: other for name, other in same.items() if not has_strokes(name)} | SAME
-        self._rules = {name: self._spell_out(rule) for name, rule in rules.items()}
+        same = {r.components[0]: n for n, r in rules.items() if r.layout == "me" and n in TRACINGS}
+        self._same = {name: other for name, other in same.items() if name not in TRACINGS} | SAME
+        self.rules = {name: self._spell_out(rule) for name, rule in rules.items()}
         self.count = cache(self._count)
         self.whole = cache(self._whole)
         self._model = cache(lambda name: normalise(strokes_of(name)))
@@ -56,16 +55,16 @@ class Splitter:
         return Rule(rule.layout, components)
 
     def _count(self, name: str) -> int:
-        if has_strokes(name):
-            return stroke_count(name)
-        rule = self._rules.get(name, Rule("c", ()))
+        if name in TRACINGS:
+            return TRACINGS.medians.count(name)
+        rule = self.rules.get(name, Rule("c", ()))
         if rule.layout[1:].isdigit():
             return int(rule.layout[1:])
         mirrored = rule.layout.startswith("rref")
         return max(sum(map(self.count, rule.components)), 1) * (2 if mirrored else 1)
 
     def _whole(self, char: str) -> Part:
-        everything = tuple(range(stroke_count(char)))
+        everything = tuple(range(TRACINGS.medians.count(char)))
         return Part(char, everything, self._split(char, strokes_of(char), everything)[1])
 
     def _fit(self, name: str, strokes: Strokes, own: tuple[int, ...], deep: bool) -> tuple[float, Part]:
@@ -75,10 +74,10 @@ class Splitter:
         """
         if len(own) == self.count(name) == 1:
             return UNKNOWN, Part(name, own)
-        if len(own) == self.count(name) and has_strokes(name):
+        if len(own) == self.count(name) and name in TRACINGS:
             order, cost = match(self._model(name), normalise(strokes[list(own)]))
             return cost, _moved(self.whole(name), tuple(own[i] for i in order)) if deep else Part(name, own)
-        price = MISCOUNT if has_strokes(name) else MISCOUNT / 3  # a count summed from components is often off
+        price = MISCOUNT if name in TRACINGS else MISCOUNT / 3  # a count summed from components is often off
         miscount = price * abs(len(own) - self.count(name)) ** 0.5
         if not deep:
             return HOPED + miscount, Part(name, own)
@@ -86,7 +85,7 @@ class Splitter:
         return (cost if children else UNKNOWN) + miscount, Part(name, own, children)
 
     def _split(self, name: str, strokes: Strokes, own: tuple[int, ...]) -> tuple[float, tuple[Part, ...]]:
-        rule = self._rules.get(name)
+        rule = self.rules.get(name)
         if rule is None or not 2 <= len(rule.components) <= len(own):
             return np.inf, ()
 

@@ -3,18 +3,19 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-from foundry.reference.charsets import GB2312, full
-from foundry.reference.parts import parts
-from foundry.reference.strokes import skeleton, stroke_count
+from foundry.reference import GB2312, bundled
 from lab.recipes.forms import WORST_STROKE, judge
 from lab.recipes.shapes import distance, normalise, strokes_of
 from lab.recipes.splitting import Splitter, parse_rules
+
+REFERENCE = bundled()
+parts, skeleton, stroke_count = REFERENCE.parts, REFERENCE.skeleton, REFERENCE.stroke_count
 
 
 @pytest.fixture(scope="module")
 def places():
     found = defaultdict(list)
-    for char in full():
+    for char in REFERENCE.traced:
         for part in parts(char).walk():
             found[part.name].append((char, list(part.strokes)))
     return found
@@ -47,7 +48,7 @@ def test_known_parts(char, name, strokes):
 
 
 def test_children_divide_their_parent():
-    for char in full():
+    for char in REFERENCE.traced:
         assert (parts(char).name, parts(char).strokes) == (char, tuple(range(stroke_count(char))))
         for part in parts(char).walk():
             taken = [stroke for child in part.children for stroke in child.strokes]

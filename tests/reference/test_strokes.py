@@ -7,39 +7,46 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foundry.reference import charsets, licence, strokes
+from foundry.reference import POINTS, bundled, licence
 from foundry.reference.packed import PackedLines, pack_lines
+from foundry.reference.strokes import resample
 
-SOME = charsets.full()[::40]
+REFERENCE = bundled()
+SOME = REFERENCE.traced[::40] + REFERENCE.composed[::200]
 
 
-@pytest.mark.parametrize(("char", "count"), [("一", 1), ("永", 5), ("我", 7), ("鬱", 29)])
+@pytest.mark.parametrize(
+    ("char", "count"), [("一", 1), ("永", 5), ("我", 7), ("鬱", 29), ("喆", 12), ("為", 9)]
+)
 def test_stroke_counts(char, count):
-    assert strokes.skeleton(char).shape == (count, strokes.POINTS, 2)
-    assert len(strokes.outlines(char)) == len(strokes.medians(char)) == strokes.stroke_count(char) == count
+    assert REFERENCE.skeleton(char).shape == (count, POINTS, 2)
+    assert (
+        len(REFERENCE.outlines(char)) == len(REFERENCE.medians(char)) == REFERENCE.stroke_count(char) == count
+    )
 
 
 def test_x_runs_right_and_y_runs_down():
-    across, down = strokes.skeleton("十")
+    across, down = REFERENCE.skeleton("十")
     assert across[0, 0] < 0.2 < 0.8 < across[-1, 0]
     assert down[0, 1] < 0.2 < 0.8 < down[-1, 1]
 
 
-@pytest.mark.parametrize("text", ["", "A", "。", "永永", "\U00020000"])
+@pytest.mark.parametrize("text", ["", "A", "。", "永永", "\U0003134a"])
 def test_what_has_no_strokes(text):
-    assert not strokes.has_strokes(text)
+    assert not REFERENCE.has_strokes(text)
     with pytest.raises(KeyError):
-        strokes.skeleton(text)
+        REFERENCE.skeleton(text)
 
 
-def test_a_caller_cannot_spoil_a_skeleton():
-    strokes.skeleton("永")[:] = 0
-    assert strokes.skeleton("永").any()
+@pytest.mark.parametrize("char", "永喆")
+def test_a_caller_cannot_spoil_a_skeleton(char):
+    REFERENCE.skeleton(char)[:] = 0
+    assert REFERENCE.skeleton(char).any()
 
 
 def test_centre_lines_lie_in_their_own_outlines():
     for char in SOME:
-        for line, outline in zip(strokes.skeleton(char), strokes.outlines(char), strict=True):
+        for line, outline in zip(REFERENCE.skeleton(char), REFERENCE.outlines(char), strict=True):
             depths = [cv2.pointPolygonTest(outline, point.tolist(), True) for point in line]
             assert np.median(depths) > 0, char
 
@@ -48,8 +55,8 @@ def test_centre_lines_lie_in_their_own_outlines():
 @given(st.lists(st.floats(0, 1), min_size=2, max_size=9).map(sorted))
 def test_resampling_a_straight_line_spaces_it_evenly(stops):
     line = np.outer(stops, [0.6, 0.8]).astype(np.float32)
-    (even,) = strokes.resample(line, np.array([len(line)]))
-    assert np.allclose(even, np.linspace(line[0], line[-1], strokes.POINTS), atol=1e-5)
+    (even,) = resample(line, np.array([len(line)]))
+    assert np.allclose(even, np.linspace(line[0], line[-1], POINTS), atol=1e-5)
 
 
 @pytest.mark.parametrize("grid", [64, 1024])
@@ -69,8 +76,8 @@ def test_the_licence_ships():
 
 def test_the_reference_needs_only_numpy():
     code = (
-        "import sys; from foundry.reference import charsets, parts, strokes;"
-        "charsets.by_frequency(); parts.parts('永'); strokes.outlines('永');"
+        "import sys; from foundry.reference import bundled; r = bundled();"
+        "r.by_frequency(); r.parts('喆'); r.outlines('喆');"
         "print(*sorted({'torch', 'scipy', 'cv2', 'numba'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-P", "-c", code], text=True).strip() == ""
