@@ -30,7 +30,7 @@ class CompleteHand:
     """A font file, a folder of one font's slices, or a folder of pictures named like U+6C38.png."""
 
     def __init__(self, path: Path) -> None:
-        self.name, self.pictures = path.stem, {chr(int(f.stem[2:], 16)): f for f in path.glob("U+*.png")}
+        self.name, self.pictures = path.stem, {chr(int(f.stem[2:], 16)): f for f in path.glob("U+*")}
         self.face = Typeface(*([path] if path.is_file() else [*path.glob("*.woff*"), *path.glob("*.[ot]tf")]))
         self.characters = (self.pictures.keys() | self.face.characters) & set(GB2312)
 
@@ -41,10 +41,10 @@ class CompleteHand:
             return self.face.samples(wanted)
         (folder := CACHE / self.name / "read").mkdir(parents=True, exist_ok=True)
         for char in wanted:
-            if not (kept := folder / self.pictures[char].name).exists():
+            if not (kept := folder / f"{ord(char)}.png").exists():
                 grey = cv2.imread(str(self.pictures[char]), cv2.IMREAD_GRAYSCALE)
                 cv2.imwrite(str(kept), read_single(char, grey).ink)
-        files = (str(folder / self.pictures[char].name) for char in wanted)
+        files = (str(folder / f"{ord(char)}.png") for char in wanted)
         return [
             Sample(char, cv2.imread(file, cv2.IMREAD_GRAYSCALE))
             for char, file in zip(wanted, files, strict=True)

@@ -14,6 +14,7 @@ from fontTools.ttLib import TTFont
 
 from app.cli import main
 from foundry import pipeline
+from foundry.core import device
 from foundry.core.errors import InputError
 from foundry.core.options import MIN_SAMPLES, Options
 from foundry.core.progress import overall
@@ -177,6 +178,18 @@ def test_the_papers_notice_counts_prediction_and_only_the_training_that_is_left(
 def test_a_missing_gpu_is_named(samples):
     with pytest.raises(InputError, match="no CUDA"):
         pipeline.make_font(samples, Options(device="cuda"), Log())
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="this machine has CUDA")
+def test_a_gpu_that_fails_its_first_operation_is_passed_over(monkeypatch, caplog):
+    def no_kernel(*shape, device):
+        raise RuntimeError("no kernel image is available\nmore advice")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", no_kernel)
+    monkeypatch.setattr(device, "cuda_fault", device.cuda_fault.__wrapped__)
+    assert device.choose_device("auto").type == "cpu"
+    assert "(no kernel image is available)" in caplog.text
 
 
 def test_evaluate_scores_the_characters_that_it_was_not_given(write, tmp_path, capsys):
