@@ -10,7 +10,6 @@ OPENERS = "（《〈【〖〔「『［｛“‘([{«"
 DASHES = "—―…⋯"
 NO_START = STOPS + CLOSERS + DASHES + "·・～〜々ー%％‰℃°/／"
 NO_END = OPENERS + "￥¥$€£"
-NO_BREAK_SPACES = "\u00a0\u202f\u2007"
 LONGEST_WORD = 24  # letters; a longer run, such as an address, may break after so many
 
 # Over the classes that `_class` gives: spaces; a double dash; one wide character; a word.
@@ -50,7 +49,7 @@ def letters(word: str) -> list[str]:
 
 
 def may_break(before: str, after: str) -> bool:
-    """Between two tokens. A space stays at the end of its line."""
-    if after.isspace() or before[-1] in NO_END + NO_BREAK_SPACES:
+    """Between two tokens. A space stays at the end of its line. Pasted text is full of no-break ones."""
+    if after.isspace() or before[-1] in NO_END:
         return False
     return after[0] not in NO_START or (before.isspace() and after[-1].isalnum())

@@ -36,10 +36,10 @@ def write(
     """`paper` is a photo's, from `Photo.paper`; without it, `options` say which to print."""
     paper = paper or printed_paper(options)
     paragraphs = with_indents(list(paragraphs), options.indent)
-    shapes = Shapes(typeface, options.vertical, options.seed)
+    shapes = Shapes(typeface, options.vertical)
     longest = 0.65 * min(line.length / line.size for line in paper.lines)
     run = measure(paragraphs, shapes, options, longest, squared=paper.lines[0].cells is not None)
-    missing = "".join(shapes.missing)
+    missing = "".join(char for char in dict.fromkeys("".join(run.tokens)) if char in shapes.missing)
     if not any(shape.outline for shape in run.shapes):
         raise InputError(
             "nothing_to_write", "The font has none of the text's characters; choose another font."

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -66,54 +67,51 @@ def write_ink(
         )
     )
     outlines = [run.shapes[place].outline for place in tokens]
-    whole = joined(outlines)
-    owner = np.repeat(np.arange(len(tokens)), [len(outline.points) for outline in outlines])
+    whole, counts = joined(outlines), [len(outline.points) for outline in outlines]
     size, aspect, slant, tilt, _, _, pressure = (series[tokens] for series in run.drift)
+    x, y = whole.points.real.astype(np.float32), whole.points.imag.astype(np.float32)
 
-    def noise(stream: int, count: int, columns: int) -> Floats:
+    def each(values: NDArray[Any]) -> NDArray[Any]:
+        """A token's value at each of its points. Single precision is several times as fast."""
+        return np.repeat(values.astype(np.complex64 if np.iscomplexobj(values) else np.float32), counts)
+
+    def noise(stream: int, count: int = len(tokens)) -> Points:
         """A stream of its own for each use, so that more text changes nothing that is already written."""
-        return (
-            np.random.default_rng([options.seed, 200 + stream, page])
-            .normal(size=(count, columns))
-            .clip(-2, 2)
-            .T
-        )
+        generator = np.random.default_rng([options.seed, 200 + stream, page])
+        return generator.normal(size=2 * count).clip(-2, 2).view(complex)
 
     def wave(stream: int, wavelength: float) -> Floats:
         """Over each token, a plane wave with a heading and a phase of its own."""
-        x, y, phase = noise(stream, len(tokens), 3)
-        number = 2 * np.pi / wavelength * np.exp(1j * np.arctan2(y, x))
-        return np.sin((whole.points * number[owner]).real + 10 * phase[owner])
+        heading = noise(stream)
+        number = 2 * np.pi / wavelength * np.exp(1j * np.angle(heading))
+        return np.sin(x * each(number.real) + y * each(number.imag) + each(20 * np.abs(heading)))
 
-    points = whole.points.copy()
+    points = whole.points.astype(np.complex64)
     for stream, wavelength in enumerate(how.wavelengths):
-        x, y = noise(10 + stream, len(tokens), 2) * how.bend * loose * wavelength / 2
-        points += (x + 1j * y)[owner] * wave(stream, wavelength)
-    x, y = noise(20, whole.blobs.max() + 1, 2) * how.shift * loose
+        points += each(noise(10 + stream) * how.bend * loose * wavelength / 2) * wave(stream, wavelength)
     # Letters may be joined to each other, so a word's patches stay together, and its baseline ripples.
-    apart = np.array([len(run.tokens[place]) == 1 for place in tokens])
-    points += np.repeat((x + 1j * y)[whole.blobs], whole.lengths) * apart[owner]
-
-    points += 1j * how.ripple * loose * ~apart[owner] * (wave(23, 0.8) + wave(24, 1.9))
+    apart = each(np.array([len(run.tokens[place]) == 1 for place in tokens]))
+    shifts = (noise(20, whole.blobs.max() + 1) * how.shift * loose).astype(np.complex64)
+    points += np.repeat(shifts[whole.blobs], whole.lengths) * apart
+    points.imag += how.ripple * loose * (1 - apart) * (wave(23, 0.8) + wave(24, 1.9))
 
     # The pen stays as wide when a character comes out larger.
-    swell = (how.width * pressure + np.expm1(-size))[owner] + how.swell * wave(21, 0.9)
+    swell = each(how.width * pressure + np.expm1(-size)) + how.swell * wave(21, 0.9)
     points += whole.normals * (pen / 2 * swell.clip(-0.2, 0.35))
 
-    small = np.array([max(0.0, 1 - abs(outline.extent) / 0.7) for outline in outlines]) * loose
-    turn, grow = noise(22, len(tokens), 2) * small
-    centres = np.array([outline.centre for outline in outlines])[owner]
-    points = centres + (points - centres) * np.exp(how.small_size * grow + 1j * how.small_turn * turn)[owner]
+    small = noise(22) * np.array([max(0.0, 1 - abs(outline.extent) / 0.7) for outline in outlines]) * loose
+    spin = np.exp(how.small_size * small.real + 1j * how.small_turn * small.imag)
+    points = points * each(spin) + each(np.array([outline.centre for outline in outlines]) * (1 - spin))
 
     # Where the glyph's own x and y axes go on the page.
     frame = sizes * np.exp(size) * directions / (1j if options.vertical else 1)
     x_axis = frame * np.exp(aspect / 2) * (1 - 1j * tilt) * (1 if options.vertical else widths)
     y_axis = frame * np.exp(-aspect / 2) * (1j - slant) * (widths if options.vertical else 1)
-    points = places[owner] + points.real * x_axis[owner] + points.imag * y_axis[owner]
+    on_page = np.repeat(places, counts) + (points.real * each(x_axis) + points.imag * each(y_axis))
 
     darkness = (how.darkness + how.darkening * pressure).clip(0.5, 1)
     contours = np.array([len(outline.lengths) for outline in outlines])
-    return Ink(points, whole.lengths, contours, darkness, _colours(paper, places, darkness, options))
+    return Ink(on_page, whole.lengths, contours, darkness, _colours(paper, places, darkness, options))
 
 
 def _colours(paper: Paper, places: Points, darkness: Floats, options: WritingOptions) -> NDArray[np.uint8]:
@@ -127,10 +125,17 @@ def _colours(paper: Paper, places: Points, darkness: Floats, options: WritingOpt
             near.imag.astype(int).clip(0, rows - 1), near.real.astype(int).clip(0, columns - 1)
         ]
         under = np.median(seen, axis=1)
-    full = np.array(options.colour()) * (under / 255 if is_dye(paper, options) else 1)
+    return inked_over(under, darkness, paper, options)
+
+
+def inked_over(
+    under: NDArray[np.floating], darkness: NDArray[np.floating], paper: Paper, options: WritingOptions
+) -> NDArray[np.uint8]:
+    """The colours `under` (..., N, 3) with so much ink (N,) on them.
+
+    Ink darkens its paper, and so lies in the same light and shade. Ink that is lighter covers it.
+    """
+    colour = np.array(options.colour())
+    covers = paper.photo is not None and colour.mean() > paper.photo[::16, ::16].mean()
+    full = colour if covers else colour * under / 255
     return np.rint(under + darkness[:, None] * (full - under)).astype(np.uint8)
-
-
-def is_dye(paper: Paper, options: WritingOptions) -> bool:
-    """Ink darkens its paper, and so lies in the same light and shade. Ink that is lighter covers it."""
-    return paper.photo is None or np.mean(options.colour()) <= paper.photo[::16, ::16].mean()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate, chain, compress, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -83,17 +84,27 @@ def following(lengths: Counts) -> Counts:
     return index
 
 
-def from_contours(contours: Sequence[Sequence[complex]]) -> Outline:
+def from_contours(glyphs: Sequence[Sequence[Sequence[complex]]], tolerance: float) -> list[Outline]:
+    """Many glyphs at once, for speed. Each contour is as in `Outline.points`, and may move by `tolerance`."""
+    contours = [*chain(*glyphs)]
     if not contours:
-        return EMPTY
-    points = np.concatenate(contours)
-    lengths = np.array([len(contour) for contour in contours])
-    after = following(lengths)
-    areas = np.add.reduceat((points.conj() * points[after]).imag, lengths.cumsum() - lengths)
-    areas *= np.sign(winding := areas.sum())  # TrueType and CFF wind opposite ways
+        return [EMPTY] * len(glyphs)
+    lengths = np.array([*map(len, contours)])
+    points, lengths = _merged(np.fromiter(chain(*contours), complex, lengths.sum()), lengths, tolerance)
+    after, cuts = following(lengths), np.append(0, lengths.cumsum())
+    areas = np.add.reduceat((points.conj() * points[after]).imag, cuts[:-1])
+    pairs = points.view(float).reshape(-1, 2)
+    lows, highs = np.minimum.reduceat(pairs, cuts[:-1]), np.maximum.reduceat(pairs, cuts[:-1])
     tangents = _unit(points[after] - points)
     tangents[after] += tangents.copy()
-    return Outline(points, _unit(tangents) * (-1j if winding > 0 else 1j), lengths, _blobs(contours, areas))
+    normals = _unit(tangents) * -1j
+    outlines = []
+    for first, last in pairwise(accumulate(map(len, glyphs), initial=0)):
+        own, span = slice(first, last), slice(cuts[first], cuts[last])
+        winding = 1 if areas[own].sum() > 0 else -1  # TrueType and CFF wind opposite ways
+        blobs = _blobs(lows[own], highs[own], areas[own] * winding < 0)
+        outlines.append(Outline(points[span], normals[span] * winding, lengths[own], blobs))
+    return outlines
 
 
 def joined(outlines: Sequence[Outline]) -> Outline:
@@ -113,14 +124,34 @@ def _unit(vectors: Points) -> Points:
     return vectors / np.maximum(np.abs(vectors), 1e-12)
 
 
-def _blobs(contours: Sequence[Sequence[complex]], areas: Floats) -> Counts:
-    """A hole goes with the smallest contour that surrounds it."""
-    blobs = np.arange(len(contours))
-    holes = np.flatnonzero(areas < 0)
-    if len(holes):
-        inside = np.array([np.mean(contours[hole]) for hole in holes])
-        for outer in np.argsort(-areas)[: np.count_nonzero(areas > 0)].tolist():
-            rays = np.array(contours[outer]) - inside[:, None]
-            turns = np.angle(np.roll(rays, 1, axis=1) * rays.conj()).sum(axis=1)
-            blobs[holes[(np.abs(turns) > np.pi) & (areas[outer] > -areas[holes])]] = outer
-    return blobs
+def _merged(points: Points, lengths: Counts, tolerance: float) -> tuple[Points, Counts]:
+    """Makes one cubic of two where it can. TrueType needs twice the curves, which would double every file."""
+    curves = np.column_stack([points.reshape(-1, 3), points[following(lengths)[2::3]]])
+    counts = lengths // 3
+    contour = np.repeat(np.arange(len(counts)), counts)
+    left = counts.cumsum()[contour] - np.arange(len(curves))  # in its contour, itself included
+    firsts = np.flatnonzero((left % 2 == 0) & (counts[contour] > 4))
+    one, two = curves[firsts], curves[firsts + 1]
+    spans = np.abs(one[:, 3] - one[:, 0]) + 1e-9, np.abs(two[:, 3] - two[:, 0]) + 1e-9
+    t = (spans[0] / (spans[0] + spans[1]))[:, None]
+    start, end = one[:, :1], two[:, 3:]
+    first, second = start + (one[:, 1:2] - start) / t, end + (two[:, 2:3] - end) / (1 - t + 1e-12)
+    # The new curve is compared with the old at the middle of each, and at the point between them.
+    at = t * [0.5, 1, 0.5] + [0, 0, 0.5]
+    new = (1 - at) ** 2 * ((1 - at) * start + 3 * at * first) + at**2 * (3 * (1 - at) * second + at * end)
+    miss = new - np.column_stack([one @ _BERNSTEIN[3], one[:, 3], two @ _BERNSTEIN[3]])
+    ways = _unit(np.column_stack([one[:, 3] - one[:, 0], two[:, 1] - one[:, 2], two[:, 3] - two[:, 0]]))
+    near = ((np.abs((miss * ways.conj()).imag) < tolerance) & (np.abs(miss) < 8 * tolerance)).all(axis=1)
+    curves[firsts[near], 1], curves[firsts[near], 2] = first[near, 0], second[near, 0]
+    kept = np.ones(len(curves), bool)
+    kept[firsts[near] + 1] = False
+    return curves[kept, :3].ravel(), 3 * np.bincount(contour[kept])
+
+
+def _blobs(lows: Floats, highs: Floats, is_hole: NDArray[np.bool_]) -> Counts:
+    """A hole goes with every contour whose box holds its middle, and so surely with its own."""
+    blobs, middles = list(range(len(lows))), (lows + highs)[is_hole, None] / 2
+    for around in ((lows <= middles) & (middles <= highs)).all(axis=2).tolist():
+        group = set(compress(blobs, around))
+        blobs = [min(group) if blob in group else blob for blob in blobs]
+    return np.array(blobs, np.int64)

@@ -45,7 +45,6 @@ class Rule:
     start: complex
     end: complex
     width: float
-    colour: Colour
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +56,7 @@ class Paper:
     lines: list[Line]
     guided: bool
     rules: tuple[Rule, ...] = ()
+    rule_colour: Colour = (0, 0, 0)
     photo: NDArray[np.uint8] | None = None
 
     @cached_property
@@ -103,7 +103,7 @@ def printed_paper(options: WritingOptions) -> Paper:
         return complex(width - across, along) if options.vertical else complex(along, across)
 
     def rule(first: tuple[float, float], last: tuple[float, float], weight: float = THIN) -> Rule:
-        return Rule(on_page(*first), on_page(*last), weight, kind.colour)
+        return Rule(on_page(*first), on_page(*last), weight)
 
     rules: list[Rule] = []
     cells, middles, inset = None, edges[1:] - pitch / 2, 0.0
@@ -127,4 +127,4 @@ def printed_paper(options: WritingOptions) -> Paper:
         Line(np.array([on_page(start + inset, middle), on_page(end - inset, middle)]), size, cells)
         for middle in middles
     ]
-    return Paper(width, height, lines, options.paper != "plain", tuple(rules))
+    return Paper(width, height, lines, options.paper != "plain", tuple(rules), kind.colour)

@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 from foundry.writing.document import Document
 from foundry.writing.ink import Ink
 from foundry.writing.layout import SetLine
-from foundry.writing.paper import Paper
+from foundry.writing.paper import Colour, Paper
 from foundry.writing.paths import UNITS, paths
 
 POINTS = 72 / 25.4  # to the mm
-COMPRESSION = 3  # zlib's level; 6 takes three times as long for a tenth less
+COMPRESSION = 2  # zlib's level; more takes much longer for a slightly smaller file
 
 
 class _File:
@@ -70,7 +70,7 @@ def to_pdf(document: Document, pages: Iterable[int]) -> bytes:
     leads = (line.lead for page in document.pages for line in page)
     characters = dict.fromkeys("".join([*document.run.tokens, *leads]))
     codes = {char: number % 0xFFFF + 1 for number, char in enumerate(characters)}
-    resources, background = f"/Font<</Text {_blank_font(file, codes)}>>", _rules(paper)
+    resources, background = f"/Font<</Text {_blank_font(file, codes)}>>", _rules(paper, paper.rule_colour)
     if paper.photo is not None:
         rows, columns, _ = paper.photo.shape
         kind = f"/Subtype/Image/Width {columns}/Height {rows}/ColorSpace/DeviceRGB/BitsPerComponent 8"
@@ -85,10 +85,12 @@ def to_pdf(document: Document, pages: Iterable[int]) -> bytes:
 
 
 def layer_pdf(paper: Paper, ink: Ink | None) -> bytes:
-    """One page to rasterise: the ink alone in greys or, without `ink`, the rules alone."""
+    """One page to rasterise, in greys: the ink alone or, without `ink`, the rules alone."""
     file = _File(paper, 0)
     file.add_page(
-        _rules(paper) if ink is None else _fills(ink, np.outer(255 * (1 - ink.darkness), [1, 1, 1]))
+        _rules(paper, (0, 0, 0))
+        if ink is None
+        else _fills(ink, np.outer(255 * (1 - ink.darkness), [1, 1, 1]))
     )
     return file.finish()
 
@@ -97,9 +99,9 @@ def _colour(colour: Iterable[float]) -> str:
     return " ".join(f"{part / 255:.3f}" for part in colour)
 
 
-def _rules(paper: Paper) -> str:
-    return "2 J\n" + "".join(
-        f"{_colour(rule.colour)} RG {rule.width * UNITS:.0f} w "
+def _rules(paper: Paper, colour: Colour) -> str:
+    return f"2 J {_colour(colour)} RG\n" + "".join(
+        f"{rule.width * UNITS:.0f} w "
         f"{rule.start.real * UNITS:.0f} {rule.start.imag * UNITS:.0f} m "
         f"{rule.end.real * UNITS:.0f} {rule.end.imag * UNITS:.0f} l S\n"
         for rule in paper.rules

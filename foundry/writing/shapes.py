@@ -5,6 +5,7 @@ Lengths are in hanzi sizes. Side bearings are ignored, so a wide-set font is wri
 
 import random
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ from foundry.writing.text import space_width
 from foundry.writing.typeface import Shaped, Typeface
 
 BANDS = np.linspace(-0.65, 0.65, 14)  # across the line
+USUAL = 0  # in place of an alternate's glyph number
 WORD_SPACE = 0.52
 LOW_STOPS = "，。、．｡､,."
 VARIED_STOPS = "，。、！？：；"  # other signs may have forms for one context only, such as narrow quotes
@@ -54,43 +56,42 @@ def blank(length: float) -> Shape:
 class Shapes:
     """`missing` gathers the characters that the font lacks. Their room is left empty."""
 
-    def __init__(self, typeface: Typeface, vertical: bool, seed: int) -> None:
-        self._typeface, self._vertical, self._chance = typeface, vertical, random.Random(seed)
+    def __init__(self, typeface: Typeface, vertical: bool) -> None:
+        self._typeface, self._vertical = typeface, vertical
         self._usual: dict[str, Shape] = {}
-        self._forms: dict[int, Shape] = {}
-        self._last: dict[str, int | None] = {}
-        self.missing: dict[str, None] = {}
+        self.missing: set[str] = set()
 
     def usual(self, token: str) -> Shape:
         if token not in self._usual:
             self._usual[token] = self._make_usual(token)
         return self._usual[token]
 
-    def next(self, token: str) -> Shape:
-        """The usual form the first time. Then any of the font's forms but the one that the token last had."""
-        if token not in self._last or len(token) > 1 or not (is_hanzi(token) or token in VARIED_STOPS):
-            self._last[token] = None
-            return self.usual(token)
-        if len(forms := self._typeface.forms(token)) < 2:
-            return self.usual(token)
-        last = self._last[token] or forms[0]
-        glyph = self._last[token] = self._chance.choice([form for form in forms if form != last])
-        if glyph == forms[0]:
-            return self.usual(token)
-        if glyph not in self._forms:
-            outline = self._typeface.form(glyph)
-            self._forms[glyph] = self._set(token, outline) if outline else self.usual(token)
-        return self._forms[glyph]
+    def choose(self, tokens: Sequence[str], seed: int) -> list[Shape]:
+        """A token's usual form the first time, and then any of the font's but the one that it last had."""
+        chance, last, glyphs = random.Random(seed), dict[str, int](), []
+        for token in tokens:
+            varies = token in last and len(token) == 1 and (is_hanzi(token) or token in VARIED_STOPS)
+            forms = [USUAL, *self._typeface.alternates(token)] if varies else [USUAL]
+            last[token] = chance.choice([form for form in forms if form != last.get(token)] or forms)
+            glyphs.append(last[token])
+        self._typeface.load("".join(last), glyphs)
+        pairs = list(zip(tokens, glyphs, strict=True))
+        made = {pair: self._form(*pair) for pair in dict.fromkeys(pairs)}
+        return [made[pair] for pair in pairs]
+
+    def _form(self, token: str, glyph: int) -> Shape:
+        outline = EMPTY if glyph == USUAL else self._typeface.form(glyph)
+        return self._set(token, outline) if outline else self.usual(token)
 
     def _make_usual(self, token: str) -> Shape:
         if token.isspace():
-            return blank(WORD_SPACE if token == " " else space_width(token))
+            return blank(WORD_SPACE if token in (" ", "\u00a0") else space_width(token))
         written, shaped = token, self._shaped(token)
         if shaped.missing:
             other = "".join(_alike(char) if char in shaped.missing else char for char in token)
             if not (second := self._shaped(other)).missing:
                 written, shaped = other, second
-        self.missing |= dict.fromkeys(shaped.missing)
+        self.missing.update(shaped.missing)
         if not shaped.outline:
             return blank(sum(1.0 if is_wide(char) else 0.5 for char in shaped.missing))
         return self._set(written, shaped.outline)
@@ -100,7 +101,9 @@ class Shapes:
         return self._measured(in_line(token, _fitted(token, outline, self._typeface.pen)))
 
     def _shaped(self, token: str) -> Shaped:
-        return self._typeface.wide(token) if is_wide(token[0]) else self._typeface.word(token)
+        if is_wide(token[0]):
+            return self._typeface.wide(token)
+        return self._typeface.word(token.replace("’", "'"))  # a Chinese font's ’ is as wide as a hanzi
 
     def _in_column(self, token: str, outline: Outline) -> Outline:
         first = token[0]
@@ -119,8 +122,8 @@ class Shapes:
         edge = outline.edge / along
         start, end = edge.real.min(), edge.real.max()
         # Ink a little to one side of a band is near it too.
-        aside = np.abs(edge.imag - BANDS[:, None])
-        before, after = (edge.real - start + aside).min(axis=1), (end - edge.real + aside).min(axis=1)
+        places, aside = edge.real[::2].copy(), np.abs(edge.imag[::2] - BANDS[:, None])
+        before, after = (aside + places).min(axis=1) - start, end + (aside - places).min(axis=1)
         return Shape(outline.moved(-along * (start + end) / 2), float(end - start), before, after)
 
 

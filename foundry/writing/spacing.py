@@ -68,9 +68,10 @@ def measure(
     bounds = [0]
     for paragraph in paragraphs:
         for token in breaking.tokens(paragraph.text.lstrip()):
-            tokens += breaking.letters(token) if shapes.usual(token).length > longest else [token]
+            too_long = len(token) > 1 and shapes.usual(token).length > longest
+            tokens += breaking.letters(token) if too_long else [token]
         bounds.append(len(tokens))
-    chosen = [shapes.next(token) for token in tokens]
+    chosen = shapes.choose(tokens, options.seed)
     varied = _varied(tokens, bounds, options)
     pairs = list(zip([tokens[0], *tokens], tokens, strict=False))
     breaks = np.array([breaking.may_break(*pair) for pair in pairs])

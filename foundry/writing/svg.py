@@ -26,7 +26,7 @@ def to_svg(document: Document, page: int) -> bytes:
         start, end = rule.start * UNITS, rule.end * UNITS
         parts.append(
             f'<path d="M{start.real:.0f} {start.imag:.0f}L{end.real:.0f} {end.imag:.0f}" '
-            f'stroke="#{bytes(rule.colour).hex()}" stroke-width="{rule.width * UNITS:.0f}"/>'
+            f'stroke="#{bytes(paper.rule_colour).hex()}" stroke-width="{rule.width * UNITS:.0f}"/>'
         )
     parts.append('</g><g id="ink">')
     for (origin, path), colour in zip(

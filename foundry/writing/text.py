@@ -13,8 +13,8 @@ Align = Literal["start", "centre", "end"]
 
 INDENT = 2.0  # characters
 LONGEST_HEADING = 24  # characters in a title or a salutation
-# What no editor shows, and no PDF can hold: control codes, byte-order marks and halves of surrogate pairs.
-UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+# What is no part of a text: terminal colours, control codes, byte-order marks and halves of surrogate pairs.
+UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 LINE_END = re.compile("\r*\n|[\r\v\x85\u2028\u2029]")
 SENTENCE_END = re.compile(r"[。！？]|[.!?][\"'”’]?$")
 SALUTATION = re.compile(r".*[：:]|(Dear|Hi|Hello)\b.*")

@@ -1,6 +1,7 @@
 """Any font, as outlines in one unit: the longer side of its typical hanzi."""
 
 import io
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,8 @@ FEWEST_TYPICAL = 8
 # Capitals and digits in handwriting, as shares of a hanzi's size. A font's own are brought within these.
 CAPITALS = (0.62, 0.8)
 BASELINE = 0.4  # how far below the middle of the hanzi the letters stand
+TOLERANCE = 0.002  # ems by which an outline may move to save curves; this is 0.015 mm at the usual size
+BATCH = 64  # glyphs; more no longer fit the processor's cache
 PROBES = 24  # contexts in which a character is tried to find its forms; more finds the rarer ones
 
 
@@ -33,7 +36,7 @@ class Typeface:
         face = hb.Face(_unpacked(data))
         self._font = hb.Font(face)
         self._glyphs: dict[int, Outline] = {}
-        self._forms: dict[str, list[int]] = {}
+        self._alternates: dict[str, list[int]] = {}
         self._pen = _pen_functions()
         hanzi, letters = self._inked(TYPICAL), self._inked(TALL_LETTERS)
         if len(hanzi) < FEWEST_TYPICAL:
@@ -63,31 +66,33 @@ class Typeface:
         outline = shaped.outline.scaled(self._letter_scale).moved(1j * BASELINE)
         return Shaped(outline, shaped.missing)
 
-    def forms(self, char: str) -> list[int]:
-        """The glyphs that the font's `calt` gives `char`, by whatever rule, its usual one first."""
-        if char not in self._forms:
+    def alternates(self, char: str) -> list[int]:
+        """The other glyphs that the font's `calt` gives `char`, by whatever rule."""
+        if char not in self._alternates:
             probe = char * 6 + "".join(TYPICAL[at : at + 1 + at % 3] + char for at in range(PROBES))
             infos = self._buffer(probe, {"liga": False, "kern": False}).glyph_infos
-            # A ligature is no form of one of its characters.
-            glyphs = [
-                info.codepoint for info in infos if probe[info.cluster] == char and len(infos) == len(probe)
-            ]
+            ligated = len(infos) != len(probe)  # a ligature is no form of one of its characters
+            glyphs = {info.codepoint for info, each in zip(infos, probe, strict=False) if each == char}
             usual = self._buffer(char, {"calt": False}).glyph_infos[0].codepoint
-            self._forms[char] = [
-                glyph for glyph in dict.fromkeys([usual, *glyphs]) if glyph and self._has_ink(glyph)
-            ]
-        return self._forms[char]
+            self._alternates[char] = [] if ligated else sorted(glyphs - {0, usual})
+        return self._alternates[char]
+
+    def load(self, characters: Iterable[str], forms: Iterable[int] = ()) -> None:
+        """Reads these in bulk, which is quicker than when each is first asked for."""
+        glyphs = {*forms, *(self._font.get_nominal_glyph(ord(char)) or 0 for char in characters)}
+        new = sorted(glyphs - self._glyphs.keys())
+        for batch in (new[at : at + BATCH] for at in range(0, len(new), BATCH)):
+            outlines = from_contours([*map(self._contours, batch)], TOLERANCE * self._font.face.upem)
+            self._glyphs.update(zip(batch, outlines, strict=True))
 
     def form(self, glyph: int) -> Outline:
         return self._as_hanzi(self._glyph(glyph))
-
-    def _has_ink(self, glyph: int) -> bool:
-        return bool((extents := self._font.get_glyph_extents(glyph)) and extents.width and extents.height)
 
     def _as_hanzi(self, outline: Outline) -> Outline:
         return outline.moved(-1j * self._middle).scaled(1 / self._size)
 
     def _inked(self, characters: str) -> list[Outline]:
+        self.load(characters)
         glyphs = (self._font.get_nominal_glyph(ord(char)) for char in characters)
         return [self._glyph(glyph) for glyph in glyphs if glyph and self._glyph(glyph)]
 
@@ -113,11 +118,13 @@ class Typeface:
 
     def _glyph(self, glyph: int) -> Outline:
         if glyph not in self._glyphs:
-            contours: list[list[complex]] = []
-            self._font.draw_glyph(glyph, self._pen, contours)
-            # HarfBuzz ends every contour on its first point.
-            self._glyphs[glyph] = from_contours([contour[:-1] for contour in contours if len(contour) > 4])
+            self.load("", [glyph])
         return self._glyphs[glyph]
+
+    def _contours(self, glyph: int) -> list[list[complex]]:
+        contours: list[list[complex]] = []
+        self._font.draw_glyph(glyph, self._pen, contours)
+        return [contour[:-1] for contour in contours if len(contour) > 4]  # each ends on its first point
 
 
 def _unpacked(data: bytes) -> bytes:

@@ -100,7 +100,7 @@ def saved(document, kind, **arguments):
 
 
 def picture(document, dpi=100):
-    return np.array(Image.open(io.BytesIO(saved(document, "png", dpi=dpi))))
+    return np.array(Image.open(io.BytesIO(saved(document, "png", dpi=dpi))).convert("RGB"))
 
 
 def pdf_text(pdf):

@@ -41,6 +41,7 @@ def test_a_png_is_300_dpi_and_shows_what_the_pdf_does():
     document = written(PROSE, paper="letter", ink="blue", size=20, page_size="letter")
     png = Image.open(io.BytesIO(saved(document, "png")))
     assert png.size == (2550, 3300) and round(png.info["dpi"][0]) == 300
+    png = png.convert("RGB")
     pdf = pypdfium2.PdfDocument(saved(document, "pdf"))[0].render(1).to_pil().convert("RGB")
     ours, theirs = (255.0 - np.array(each.resize((153, 198), Image.BOX)) for each in (png, pdf))
     assert np.corrcoef(ours[..., 0].ravel(), theirs[..., 0].ravel())[0, 1] > 0.95

@@ -1,5 +1,6 @@
 from itertools import pairwise
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,6 +10,7 @@ from foundry.core.errors import InputError
 from foundry.writing.breaking import NO_END, NO_START
 from foundry.writing.drift import Variation, drift
 from foundry.writing.options import MAX_PAGES, WritingOptions
+from foundry.writing.outlines import from_contours
 from foundry.writing.typeface import Typeface
 from tests.writing.kit import EMPTY, HANZI, MARKS, PROSE, font, inks, lines, typeface, written
 
@@ -61,7 +63,7 @@ def test_appearances_differ_by_more_than_size_and_slant():
 
 
 def test_a_fonts_forms_take_turns_whatever_its_own_rule():
-    assert len(typeface().forms("的")) == 2
+    assert len(typeface().alternates("的")) == 1
     sizes = [len(points) for token, points in inks(written("他的" * 10)) if token == "的"]
     assert all(before != after for before, after in pairwise(sizes))
 
@@ -120,6 +122,12 @@ def test_what_the_font_lacks_is_named_and_leaves_its_room():
     assert second.real.min() - first.real.max() > 6
 
 
+def test_pasted_spaces_and_apostrophes_are_set_as_typed_ones():
+    typed = "don't stop, " * 30
+    pasted = written(typed.replace("'", "’").replace(" ", "\u00a0"))
+    np.testing.assert_allclose(pasted.ink(0).points, written(typed).ink(0).points)
+
+
 def test_a_sign_is_written_in_its_other_width_if_only_that_is_there():
     document = written("我ａ我")
     assert document.missing == "" and len(inks(document)) == 3
@@ -152,3 +160,17 @@ def test_a_hole_moves_with_its_contour_and_bolder_is_outwards():
     outline = typeface().word("ab").outline
     assert outline.blobs.tolist() == [0, 0, 1, 1]
     assert outline.bolder(0.02).pen == pytest.approx(outline.pen + 0.02, abs=0.003)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_saving_curves_keeps_an_outline_in_its_place(seed):
+    """On a wavy ring of quadratic curves, as TrueType has, with one sharp corner."""
+    rng, angles = np.random.default_rng(seed), np.linspace(0, 2 * np.pi, 40, endpoint=False)
+    pulls = (300 + 30 * np.sin(3 * angles) + rng.normal(0, 4, 40)) * np.exp(1j * angles)
+    starts = (pulls + np.roll(pulls, 1)) / 2
+    starts[5] *= 1.2
+    contour = np.column_stack([starts, (starts + 2 * pulls) / 3, (np.roll(starts, -1) + 2 * pulls) / 3])
+    exact, merged = (from_contours([[contour.ravel().tolist()]], tolerance)[0] for tolerance in (0, 2))
+    assert len(exact.points) == 120 and len(merged.points) < 90
+    polygon = np.column_stack([exact.edge.real, exact.edge.imag]).astype(np.float32)
+    assert max(abs(cv2.pointPolygonTest(polygon, (p.real, p.imag), True)) for p in merged.edge) < 3

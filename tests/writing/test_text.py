@@ -32,7 +32,7 @@ def saved(document):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n", " \n", "\u2029"])
 def test_a_text_reads_the_same_however_it_was_saved(encoding, end):
-    data = ((TEXT + "\n\n").replace("\n", end) + "\x1a").encode(encoding)
+    data = ((TEXT + "\n\n").replace("\n", end) + "\x1b[0m\x1a").encode(encoding)
     assert read_text(data, "essay") == [Paragraph("他来了。"), Paragraph(""), Paragraph("我去。")]
 
 
