@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 import hashlib
+import io
 import os
 import platform
 import re
@@ -175,7 +176,8 @@ def main() -> int:
     )
     parser.add_argument("--install-only", action="store_true", help="do not start the server")
     args, for_server = parser.parse_known_args()
-    sys.stdout.reconfigure(errors="replace")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a pipe on Windows may have no room for hanzi
     version = ".".join(platform.python_version_tuple()[:2])
     try:
         if why := unsupported(version, sysconfig.get_platform(), platform.machine(), platform.mac_ver()[0]):

@@ -41,7 +41,7 @@ class Writing:
 
 
 def darkness(grey: Grey, paper: Grey) -> Grey:
-    return np.asarray(cv2.bitwise_not(cv2.divide(grey, cv2.max(paper, np.array(1.0)), scale=255)))
+    return np.asarray(cv2.bitwise_not(cv2.divide(grey, np.maximum(paper, 1), scale=255)))
 
 
 def close(grey: Grey, side: int) -> Grey:
@@ -93,7 +93,9 @@ def _deblurred(dark: Grey, blur: float, pen: float) -> Grey:
 
 def _pen(dark: Grey, faintest: float) -> float:
     """The darkness of a firm stroke's core."""
-    return float(np.quantile(dark[dark > max(0.4 * dark.max(), 0.6 * faintest)], 0.8))
+    inked = dark[dark > max(0.4 * dark.max(), 0.6 * faintest)]
+    at = round(0.8 * (len(inked) - 1))
+    return float(np.partition(inked, at)[at])  # `quantile` takes five times as long on so few
 
 
 def _blur(dark: Grey, pen: float) -> tuple[float, float]:

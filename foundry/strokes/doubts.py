@@ -5,6 +5,7 @@ OCR. A sample's doubt depends on that sample alone, so it is the same however th
 `python -m lab.doubts` measures the result.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -84,7 +85,8 @@ def review(samples: Sequence[Sample], limits: Thresholds = THRESHOLDS) -> list[S
     for sample, (misgiving, other) in zip(
         suspects, in_batches(lambda batch: _read(batch, limits), suspects), strict=True
     ):
-        if doubt := _doubt(*odds[sample], misgiving, sample in short, limits):
+        another, crossed = odds[sample]
+        if doubt := _doubt(another, crossed, misgiving, sample in short, limits):
             judged[sample] = replace(
                 sample, doubt=doubt, others=other if doubt == "another_character" else ""
             )
@@ -119,7 +121,7 @@ def _shape(ink: NDArray[np.uint8]) -> _Shape:
     solid = (ink >= 128).view(np.uint8)
     outlines, nesting = cv2.findContours(solid, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_TC89_L1)
     line = max(sum(cv2.arcLength(outline, True) for outline in outlines) / 2, 2)
-    diagonal = float(np.hypot(*cv2.boundingRect(solid)[2:]))
+    diagonal = math.hypot(*cv2.boundingRect(solid)[2:])
     return _Shape(
         line / diagonal, diagonal * line / cv2.countNonZero(solid), int((nesting[0, :, 3] < 0).sum())
     )

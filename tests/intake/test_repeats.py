@@ -9,8 +9,12 @@ import pytest
 from foundry.core.sample import SIDE, Sample
 from foundry.intake.inputs import by_character
 from foundry.intake.reading import Reading, read_file
-from foundry.intake.repeats import earlier_readings, same_writing
+from foundry.intake.repeats import earlier_readings
 from tests.intake.paper import ink, photographed, saved
+
+
+def same_writing(a, b):
+    return earlier_readings([a], [b]) == [[0]]
 
 
 def written_again(char, seed):
@@ -59,3 +63,23 @@ def test_a_page_written_again_is_new(two_photos, few, seed):
 
 def test_writing_on_a_screen_is_always_new():
     assert not same_writing(Sample("永", ink("永"), "pen"), Sample("永", ink("永"), "pen"))
+
+
+def test_a_simple_character_that_matches_by_chance_is_new(few):
+    first, second = (
+        [Sample("一", ink("一"), "page"), *(Sample(c, written_again(c, (seed, ord(c))), "page") for c in few)]
+        for seed in range(2)
+    )
+    assert not any(earlier_readings(second, first))
+
+
+def test_its_twin_is_found_among_many_without_aligning_them_all(monkeypatch):
+    stored = [Sample("的", written_again("的", seed), "page") for seed in range(40)]
+    aligned, align = [], cv2.findTransformECC
+    monkeypatch.setattr(cv2, "findTransformECC", lambda *given: aligned.append(1) or align(*given))
+    again = replace(
+        stored[23],
+        ink=cv2.warpAffine(stored[23].ink, cv2.getRotationMatrix2D((120, 130), 2, 0.9), (SIDE, SIDE)),
+    )
+    assert earlier_readings([again], stored) == [[23]]
+    assert len(aligned) < 10

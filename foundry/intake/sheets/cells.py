@@ -104,7 +104,7 @@ def _own_ink(page: _Page, index: int) -> Grey:
     labels, in_box = page.labels[inside], page.labels[window(geometry.box(index))]
     numbers, counts = np.unique(labels[labels > 0], return_counts=True)
     near = page.labels[window(geometry.box(index).grown(STRAY_MM))]
-    close_by = np.isin(numbers, near[near > 0])
+    close_by = np.isin(numbers, near[near > 0], kind="table")
     numbers, counts = numbers[close_by], counts[close_by]
     shares = counts / page.stats[numbers, cv2.CC_STAT_AREA]
     own = np.zeros(page.labels[around].shape, np.uint8)

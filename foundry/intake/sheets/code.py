@@ -4,6 +4,7 @@ import hashlib
 import struct
 import threading
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,21 +48,22 @@ def encode(code: PageCode, version: int = VERSION) -> NDArray[np.bool_]:
 def decode(modules: NDArray[np.bool_]) -> PageCode | None:
     """None where the modules are past mending."""
     word = (np.packbits(modules.ravel()) ^ _MASK).tobytes()[:-1]
-    try:
-        with _CODEC_LOCK:
-            message = bytes(_CODEC.decode(word)[0])
-    except ReedSolomonError:
+    if not _is_intact(word):
+        with _CODEC_LOCK, suppress(ReedSolomonError):
+            word = bytes(_CODEC.decode(word)[0])
+    if not _is_intact(word):
         return None
-    body, checksum = message[:-4], message[-4:]
-    if zlib.crc32(body) != int.from_bytes(checksum):
-        return None
-    version, paper, page, pages, text = _BODY.unpack(body)
+    version, paper, page, pages, text = _BODY.unpack_from(word)
     if version != VERSION:
         raise Refusal("newer_sheet")
     try:
         return PageCode(PAPER_NUMBERS[paper], page, pages, text.decode("utf-16-be").rstrip("\0"))
     except (IndexError, UnicodeDecodeError):
         return None
+
+
+def _is_intact(word: bytes) -> bool:
+    return zlib.crc32(word[: _BODY.size]) == int.from_bytes(word[_BODY.size : _BODY.size + 4])
 
 
 def paginate(characters: str) -> list[str]:

@@ -16,7 +16,7 @@ def crease_shade(dark: Grey, scale: float) -> Grey | None:
 
     This is a path opening: each pixel gets the darkness that holds all along the best path through it.
     """
-    columns = cv2.resize(dark, (round(dark.shape[1] / scale), len(dark)), interpolation=cv2.INTER_AREA)
+    columns = _coarse(dark, round(scale))
     ahead = _runs(columns, 1)
     if ahead[-1].max() <= PALEST:
         return None
@@ -25,6 +25,13 @@ def crease_shade(dark: Grey, scale: float) -> Grey | None:
         np.maximum(shade, np.minimum(forward, backward), out=shade)
     shade[(shade > DARKEST) | (cv2.dilate(shade, np.ones((9, 1), np.uint8)) <= PALEST)] = 0
     return np.asarray(cv2.resize(shade, dark.shape[::-1]))
+
+
+def _coarse(dark: Grey, step: int) -> Grey:
+    """The mean of each `step` pixels along the rows. A transposed page is not copied, which would be slow."""
+    if dark.flags.c_contiguous:
+        return np.ascontiguousarray(cv2.blur(dark, (step, 1))[:, step // 2 :: step])
+    return np.ascontiguousarray(cv2.blur(dark.T, (1, step))[step // 2 :: step].T)
 
 
 def _runs(columns: Grey, way: int) -> list[Grey]:
