@@ -26,7 +26,7 @@ export function draftOf(kept) {
 }
 
 /** Resolves to {blob, pages, missing, missingCount, followed}. `wanted` has the format, and may have page and dpi. */
-export async function writePages(job, { options, document, photo }, wanted) {
+export async function writePages({ options, document, photo }, wanted) {
   const { text, ...rest } = options;
   const form = new FormData();
   for (const [name, value] of Object.entries({ ...rest, ...wanted, photo }))
@@ -42,6 +42,6 @@ export async function writePages(job, { options, document, photo }, wanted) {
       followed: header("Handfont-Lines") === "followed",
     };
   };
-  const blob = await request("POST", `jobs/${job.id}/writing`, { form, file: true, onHeaders });
+  const blob = await request("POST", `jobs/${state.font.job.id}/writing`, { form, file: true, onHeaders });
   return { blob, ...facts };
 }

@@ -2,6 +2,7 @@
 
 import { clamp, fill, h, inked, pause } from "../core/dom.js";
 import { explain, t } from "../core/language.js";
+import { state, watch } from "../core/state.js";
 import { writePages } from "../core/writing.js";
 import { button, characterButtons } from "./controls.js";
 import { callout, waiting } from "./messages.js";
@@ -23,7 +24,7 @@ function remarks({ missing, missingCount, followed }, draft) {
 }
 
 /** {element, refresh, pages}. `pages()` resolves to the count for the draft as it is now. */
-export function letterPreview(signal, job, draft) {
+export function letterPreview(signal, draft) {
   const sheet = h("div.sheet.written-page", waiting(t("compose.writing")));
   const notes = h("div.stack", { "aria-live": "polite" });
   const place = h("span");
@@ -46,7 +47,7 @@ export function letterPreview(signal, job, draft) {
     }
     const dpi = clamp(Math.round((sheet.clientWidth * devicePixelRatio) / PAGE_INCHES), 100, 170);
     const asked = page;
-    const written = await writePages(job, draft, { format: "png", page: asked, dpi });
+    const written = await writePages(draft, { format: "png", page: asked, dpi });
     pages = written.pages;
     const label = t("compose.page", { page: asked, n: pages });
     const image = h("img", { src: URL.createObjectURL(written.blob), alt: label });
@@ -88,7 +89,12 @@ export function letterPreview(signal, job, draft) {
     running ??= keepUp();
   }
 
-  refresh();
+  let font = null;
+  watch(signal, () => {
+    if (!state.font || font === state.font) return;
+    font = state.font;
+    refresh();
+  });
   return {
     element: h("div.stack", notes, pager, sheet),
     refresh,

@@ -1,18 +1,15 @@
 // Writes a letter, a note or homework on paper in the new font, with a live preview.
 
-import { fill, h, saveFile } from "../core/dom.js";
+import { fill, h, hanziTag, saveFile } from "../core/dom.js";
 import { note, setNote } from "../core/keyring.js";
-import { t } from "../core/language.js";
+import { inScript, t } from "../core/language.js";
+import { state } from "../core/state.js";
 import { draftOf, MOST_TEXT, writePages } from "../core/writing.js";
 import { button, choice, field, filePicker, onward, slider, toggle } from "../parts/controls.js";
 import { letterPreview } from "../parts/letter-preview.js";
 import { heading } from "../parts/messages.js";
 import { freshness, withFont } from "../parts/with-font.js";
 
-const OPENING =
-  "亲爱的朋友：\n见字如面。窗外的桂花开了，香气飘进屋里，忽然很想给你写封信。\n" +
-  "好久没有提笔了。最近一切都好，只是常常想起我们一起走过的那条小路。你那边天气怎么样？工作还忙吗？\n" +
-  "天凉了，记得添衣。有空的时候，也给我回一封信吧。";
 const PAPERS = ["plain", "ruled", "letter", "squared"];
 const INKS = ["black", "blue", "blue-black", "red", "pencil"];
 const USUAL_SIZE = 6.5; // where the slider rests while the size suits the paper
@@ -30,7 +27,8 @@ function fileOr(draft, key, accept, without, changed) {
   };
   function show() {
     const file = draft[key];
-    const pick = ([picked]) => set(picked);
+    // A copy, since a browser refuses to send a file that has been saved again since it was picked.
+    const pick = async ([picked]) => set(new File([await picked.arrayBuffer()], picked.name));
     if (!file) return fill(place, without(), filePicker(t(`compose.${key}`), { accept }, pick, "quiet", "upload"));
     const drop = button(t(`compose.${key}.drop`), () => set(null), "quiet", "close");
     fill(place, h("div.picked", h("p", t(`compose.${key}.using`, { name: file.name })), drop));
@@ -53,10 +51,10 @@ function sizeSlider(options, set) {
   return h("div.size", control, h("div.size-now.hint", shown, back));
 }
 
-function desk(signal, job) {
-  const draft = draftOf(note("letter") ?? { text: OPENING });
+function desk(signal) {
+  const draft = draftOf(note("letter") ?? { text: inScript("compose.opening", state.font.job.options.script) });
   const { options } = draft;
-  const preview = letterPreview(signal, job, draft);
+  const preview = letterPreview(signal, draft);
   const set = (changes) => {
     setNote("letter", Object.assign(options, changes));
     preview.refresh();
@@ -67,14 +65,14 @@ function desk(signal, job) {
   // No `maxlength`: it would cut a pasted text short in silence.
   const typing = () => {
     const oninput = ({ target }) => set({ text: target.value });
-    const input = h("textarea", { lang: "zh-CN", rows: 8, oninput }, options.text);
+    const input = h("textarea", { lang: hanziTag(), rows: 8, oninput }, options.text);
     return field(t("compose.text"), input, t("compose.text.hint", { n: MOST_TEXT.toLocaleString("en") }));
   };
 
   const save = (format) => async () => {
     const page = format !== "pdf" && (await preview.pages()) === 1 ? 1 : null;
-    const { blob } = await writePages(job, draft, { format, page });
-    saveFile(blob, `${job.options.name}.${format === "pdf" || page ? format : "zip"}`);
+    const { blob } = await writePages(draft, { format, page });
+    saveFile(blob, `${state.font.job.options.name}.${format === "pdf" || page ? format : "zip"}`);
   };
 
   const range = { min: 0, max: 1, step: 0.1, value: options.neatness };
@@ -109,4 +107,4 @@ function desk(signal, job) {
   ];
 }
 
-export const letterStep = (signal) => withFont(signal, (_, job) => desk(signal, job));
+export const letterStep = (signal) => withFont(signal, (font, job, drawn) => desk(drawn), { once: true });

@@ -6,6 +6,12 @@ export default {
     "A letter, a note or homework in your hand. No character comes out the same twice.",
     "用你的字写信、便条或作业。同一个字，每次写出来都不一样。",
   ],
+  "compose.opening": [
+    "",
+    "亲爱的朋友：\n见字如面。窗外的桂花开了，香气飘进屋里，忽然很想给你写封信。\n" +
+      "好久没有提笔了。最近一切都好，只是常常想起我们一起走过的那条小路。你那边天气怎么样？工作还忙吗？\n" +
+      "天凉了，记得添衣。有空的时候，也给我回一封信吧。",
+  ],
   "compose.text": ["What to write", "要写的内容"],
   "compose.text.hint": [
     "A line is a paragraph. Up to {n} characters.",
