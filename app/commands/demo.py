@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from app.commands import make
+from app.terminal.files import FontFiles
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,5 +31,5 @@ def run(args: argparse.Namespace) -> int:
     for path, scan in zip(paths, scans, strict=True):
         write_file(path, scan)
     print(f"Wrote the demo hand into the sheets in {args.output / 'sheets'}.")
-    make.make(paths, args.output / "demo.ttf", Options(name=demo.NAME))
+    make.make(paths, FontFiles(args.output / "demo.ttf"), Options(name=demo.NAME))
     return 0

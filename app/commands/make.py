@@ -32,19 +32,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="CHARACTERS",
         help="use your samples of these characters even though they look doubtful",
     )
+    parser.add_argument(
+        "--web", action="store_true", help="also write OUT.web.zip: the font in slices, with its CSS"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     options = Options(**{name: getattr(args, name) for name in OPTIONS})
-    make(args.inputs, args.output, options, " ".join(args.accept), args.text)
+    make(args.inputs, FontFiles(args.output, args.web), options, " ".join(args.accept), args.text)
     return 0
 
 
 def make(
-    inputs: Sequence[Path], output: Path, options: Options, accept: str = "", text: Path | None = None
+    inputs: Sequence[Path], files: FontFiles, options: Options, accept: str = "", text: Path | None = None
 ) -> None:
     started = time.monotonic()
-    files = FontFiles(output)
     files.require_writable()
 
     from app.terminal.bars import Bars
@@ -68,7 +70,7 @@ def make(
         from foundry.core.cache import Cache
         from foundry.pipeline import make_font
 
-        checkpoints = output.with_suffix(".checkpoints") if options.method == "paper" else None
+        checkpoints = files.ttf.with_suffix(".checkpoints") if options.method == "paper" else None
         font = make_font(samples, options, bars, checkpoints)
     files.write(font.ttf, font.woff2, font.specimen, json.dumps(font.report, ensure_ascii=False).encode())
     if checkpoints:

@@ -11,7 +11,9 @@ from foundry.core.errors import InputError, writing
 
 
 class FontFiles:
-    def __init__(self, ttf: Path) -> None:
+    """With `web`, they include the font in slices for a website."""
+
+    def __init__(self, ttf: Path, web: bool = False) -> None:
         if ttf.suffix.lower() != ".ttf":
             raise InputError(
                 "bad_output", f"{ttf} does not end in .ttf; give the font a name such as my.ttf."
@@ -21,10 +23,11 @@ class FontFiles:
         self.specimen = ttf.with_suffix(".specimen.png")
         self.report = ttf.with_suffix(".report.json")
         self.preview = ttf.with_suffix(".preview.png")
+        self.web = ttf.with_suffix(".web.zip") if web else None
 
     def require_writable(self) -> None:
         """Fails now where `write` would fail after the long work. Leaves nothing behind."""
-        for path in (self.ttf, self.woff2, self.specimen, self.report):
+        for path in filter(None, (self.ttf, self.woff2, self.specimen, self.report, self.web)):
             with writing(path):
                 with tempfile.TemporaryFile(dir=next(folder for folder in path.parents if folder.exists())):
                     pass
@@ -32,7 +35,12 @@ class FontFiles:
                     path.open("r+b").close()
 
     def write(self, ttf: bytes, woff2: bytes, specimen: bytes, report: bytes) -> None:
-        write_all({self.ttf: ttf, self.woff2: woff2, self.specimen: specimen, self.report: report}.items())
+        contents = {self.ttf: ttf, self.woff2: woff2, self.specimen: specimen, self.report: report}
+        if self.web:
+            from foundry.font.web import web_zip
+
+            contents[self.web] = web_zip(ttf)
+        write_all(contents.items())
 
 
 def write_all(contents: Iterable[tuple[Path, bytes]]) -> None:

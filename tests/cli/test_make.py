@@ -2,7 +2,9 @@ import errno
 import json
 import os
 import signal
+import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -55,6 +57,14 @@ def test_options_reach_the_engine_and_a_terminal_gets_bars(engine, pictures, tmp
         "小明", "cpu", 7, "paper", "full", 3, 1.2, "喆𠮷", "traditional", "even", -5, 0.5
     )
     assert "100%" in capsys.readouterr().err
+
+
+def test_the_slices_for_a_website_are_cut_from_the_font(engine, pictures, tmp_path, monkeypatch):
+    monkeypatch.setitem(
+        sys.modules, "foundry.font.web", SimpleNamespace(web_zip=lambda ttf: b"sliced " + ttf)
+    )
+    assert make(pictures, "-o", tmp_path / "a.ttf", "--web") == 0
+    assert contents(tmp_path)["a.web.zip"] == b"sliced ttf"
 
 
 def test_the_paper_method_keeps_its_checkpoints_until_the_font_is_written(engine, pictures, tmp_path):
