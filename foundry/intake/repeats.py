@@ -42,11 +42,14 @@ def earlier_readings(page: Sequence[Sample], stored: Sequence[Sample]) -> list[l
         [at for at in row if _agreement(sample, stored[at]) >= SAME]
         for sample, row in zip(page, likely, strict=True)
     ]
-    known = sum(map(bool, found)) >= max(PAGE, sum(map(bool, likely)) / 3)
+    telling = [
+        at for at, s in enumerate(page) if likely[at] and (s.source == "sheet" or _is_intricate(s.char))
+    ]
+    known = sum(bool(found[at]) for at in telling) >= max(PAGE, len(telling) / 3)
     for sample, row, same in zip(page, likely, found, strict=True):
         if known:
             same += [at for at in row if at not in same and _in_the_same_place(sample, stored[at])]
-        elif len(page) >= PAGE and not _is_intricate(sample.char):
+        elif (len(page) >= PAGE or sample.source == "page") and not _is_intricate(sample.char):
             same.clear()
     return found
 

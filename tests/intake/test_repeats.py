@@ -67,7 +67,10 @@ def test_writing_on_a_screen_is_always_new():
 
 def test_a_simple_character_that_matches_by_chance_is_new(few):
     first, second = (
-        [Sample("一", ink("一"), "page"), *(Sample(c, written_again(c, (seed, ord(c))), "page") for c in few)]
+        [
+            *(Sample(c, ink(c), "page") for c in "一。。。，，，"),
+            *(Sample(c, written_again(c, (seed, ord(c))), "page") for c in few),
+        ]
         for seed in range(2)
     )
     assert not any(earlier_readings(second, first))
