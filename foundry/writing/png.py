@@ -23,6 +23,8 @@ Pixels = NDArray[np.uint8]
 POOLING = 0.3  # how much paler a hairline is than a crossing; more looks like a fountain pen
 GRAIN = 0.075  # the scatter of darkness with the paper's fibres; more looks like pencil
 GRAIN_MM, FLOW_MM = 0.07, 0.7  # the sizes of the fibres, and of the changes in the ink's flow
+LENS = 0.6  # blur of the ink on a photo, in the photo's pixels; with less it looks pasted on
+MOST_BLUR_MM = 0.09  # however small the photo; more washes the strokes out
 TILE = 173  # rows of pixels after which the grain repeats
 FINEST_RULES = 160  # dpi at which the thinnest rule is a pixel wide
 # On our own paper a palette holds every mix of rule and ink. It saves ten times as fast as RGB.
@@ -72,6 +74,9 @@ class Rasteriser:
         """The pixels that have ink, which are a twentieth of a page, and how dark each is."""
         document = self._document
         grey = _render(layer_pdf(document.paper, document.ink(page)), *self._size)
+        if (photo := document.paper.photo) is not None:
+            blur = min(LENS * self._size[0] / photo.shape[1], MOST_BLUR_MM * self._dpi / 25.4)
+            grey = np.asarray(cv2.GaussianBlur(grey, (0, 0), blur), np.uint8)
         reach = 2 * round(0.7 * document.pen * document.paper.lines[0].size * self._dpi / 25.4) + 1
         inked = np.flatnonzero(grey < 255)
         cover, pooled = (

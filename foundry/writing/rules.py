@@ -22,6 +22,8 @@ FAINTEST = 0.012  # share by which a rule darkens its paper; less takes noise fo
 STRAY = 3.5  # of a rule from where the last strips lead; more jumps to a neighbour
 MOST_SKIPPED = 5  # strips in which a rule may be lost
 FEWEST_ROWS = 3
+EDGE_MARGIN = 0.045  # share of a rule that stays empty where it runs to the sheet's edge, and to its binding
+MOST_SQUARES = 1000  # on a sheet that has one for each character; more make graph paper
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,22 @@ def find_rows(grey: Picture) -> list[Row]:
     if min(len(row.x) for row in rows) < 4 * STRIP:
         return []
     strength = float(np.median([rules[at].strength for at in used]))
+    margin = EDGE_MARGIN * (ends - starts)
+    starts = starts + margin * _sheet_ends(grey, rows, starts - 1.5 * STRIP)
+    ends = ends - margin * _sheet_ends(grey, rows, ends + 1.5 * STRIP)
     return _with_uprights(rows, ridges(grey, upright=True), strength, starts, ends)
+
+
+def _dim(grey: Picture) -> float:
+    """What is darker is the desk, whose grain may be as straight as a rule."""
+    return 0.45 * float(np.percentile(grey[::8, ::8], 90))
+
+
+def _sheet_ends(grey: Picture, rows: list[Row], x: Floats) -> bool:
+    """Whether most rows are off the sheet, or off the picture, at their `x`."""
+    y = np.array([np.interp(at, row.x, row.top) for row, at in zip(rows, x, strict=True)])
+    seen = grey[y.astype(int).clip(0, len(grey) - 1), x.astype(int).clip(0, grey.shape[1] - 1)]
+    return bool(np.mean((x < 0) | (x >= grey.shape[1]) | (seen < _dim(grey))) > 0.5)
 
 
 def _peaks(profile: Floats, least: float) -> tuple[Floats, Floats]:
@@ -111,8 +128,7 @@ def _peaks(profile: Floats, least: float) -> tuple[Floats, Floats]:
 
 def _tracks(grey: Picture) -> list[Floats]:
     """Each is (n, 3): the x, y and strength of one line in the strips where it shows."""
-    level = ridges(grey)
-    dim = 0.45 * np.percentile(grey[::8, ::8], 90)  # the desk, whose grain may be as straight as a rule
+    level, dim = ridges(grey), _dim(grey)
     open_tracks: list[list[tuple[float, float, float]]] = []
     tracks = []
     for left in range(0, grey.shape[1] - STRIP + 1, STRIP):
@@ -198,7 +214,12 @@ def _with_uprights(
             squared.append(_cut(row, cells[0, 0], cells[-1, 1], cells.mean(axis=1)))
         elif len(early := lines[lines < row.x[0] + 0.25 * len(row.x)]):
             margins[place] = early[-1]
-    if len(squared) > len(rows) / 2:
+    if sum(len(row.cells) for row in squared if row.cells is not None) > MOST_SQUARES:
+        # Graph paper is written on as if every second line were a rule.
+        pairs = zip(rows[2:-2:2], rows[3:-1:2], strict=True)
+        rows = [Row(low.x, np.interp(low.x, high.x, high.top), low.bottom) for high, low in pairs]
+        heights, starts, ends, margins = 2 * heights[3:-1:2], starts[3:-1:2], ends[3:-1:2], {}
+    elif len(squared) > len(rows) / 2:
         return squared
     starts = starts + 0.4 * heights
     if len(margins) > 0.6 * len(rows):

@@ -90,6 +90,16 @@ def test_squares_are_found_and_the_strips_between_rows_left_empty():
     assert np.abs(np.array(centres) - true).max() < 0.08 * PITCH
 
 
+def test_graph_paper_takes_two_rows_to_a_line_and_keeps_a_margin():
+    sheet, camera = np.full((HEIGHT, WIDTH, 3), 245, np.uint8), Camera(3)
+    sheet[::24] = sheet[:, ::24] = (180, 200, 210)
+    paper = Photo(encoded(camera.shoot(sheet)), "photo").paper(WritingOptions())
+    paths = np.array([camera.on_sheet(line.path, paper) for line in paper.lines])
+    assert len(paths) > 20 and all(line.cells is None for line in paper.lines)
+    np.testing.assert_allclose(np.diff(paths.imag, axis=0), 48, atol=4)
+    assert paths.real.min() > 45 and paths.real.max() < WIDTH - 45
+
+
 @pytest.mark.parametrize("vertical", [False, True])
 def test_on_plain_paper_the_writing_stays_on_the_sheet(vertical):
     camera = Camera(6)
