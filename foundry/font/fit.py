@@ -1,7 +1,7 @@
 """How large a hand's hanzi are in the em. This is all that one glyph's outline takes from the others."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -12,13 +12,14 @@ from foundry.font.metrics import UNITS
 from foundry.font.outline import Outline
 from foundry.font.shapes import decode
 from foundry.font.tidy import Norm, norm_of
-from foundry.reference.catalogue import bundled
+from foundry.reference import bundled
 
 # The paper between two hanzi without kerning, as Word sets them, as a share of a hanzi's longer side. Less
 # makes larger glyphs, of which more must be squeezed into the line.
 GAP = 0.31
 SCALES = (1.1, 1.3)  # a typical hanzi then takes from 0.86 em, as in a text face, to a whole em
-SCALE_STEP = 0.02  # a few new samples seldom move the scale by a step, and so leave other glyphs as they were
+# A fit is rounded to these, so that a few new samples seldom change it, and with it every other glyph.
+SCALE_STEP, SIZE_STEP, PEN_STEP, SLANT_STEP = 0.02, 20, 0.25, 0.02
 MEASURED = 1000  # of the commonest hanzi, which are nine tenths of a text
 
 
@@ -52,4 +53,9 @@ def fit_to_em(outlines: Sequence[Outline], pen: Pen, options: Options) -> Fit:
     )
     scale = float(np.clip(np.ceil(UNITS / (width + GAP * side) / SCALE_STEP) * SCALE_STEP, *SCALES))
     norm = norm_of(decode([each.record for each in common[::4]])) if options.tidy else Norm()
-    return Fit(replace(pen, width=pen.width * scale), scale, width * scale, side * scale, norm)
+    scaled = Pen(_stepped(pen.width * scale, PEN_STEP), _stepped(pen.slant, SLANT_STEP))
+    return Fit(scaled, scale, _stepped(width * scale, SIZE_STEP), _stepped(side * scale, SIZE_STEP), norm)
+
+
+def _stepped(value: float, step: float) -> float:
+    return round(value / step) * step

@@ -4,7 +4,7 @@ from functools import cache
 from string import ascii_lowercase, digits
 
 from foundry.core.options import Options, Script
-from foundry.reference.catalogue import bundled
+from foundry.reference import bundled
 
 MOST_FORMS = 8  # of any character
 # Up to each rank by frequency, a hanzi has so many times `variants` forms. Each form adds about 600 bytes.

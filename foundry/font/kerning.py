@@ -18,10 +18,10 @@ DEPTH = 0.07  # how far in from its edge ink still counts as being at the edge
 AIR = 0.08  # of what a hanzi is narrower than usual, on each side: 卜 takes more room than its ink
 
 # Font units of paper before and after a sign's ink. A writer puts a stop close, and pauses after it.
-AROUND_STOP = {"simplified": (20, 250), "traditional": (150, 170)}
+AROUND_STOP = {"simplified": (30, 300), "traditional": (170, 200)}
 OUTSIDE, INSIDE = 130, 10  # of a bracket or a quote
 AROUND_OTHERS = 80
-STOP_TO_CLOSER = -200  # between a stop and a closing bracket or quote, as in 。”
+STOP_TO_CLOSER = -250  # between a stop and a closing bracket or quote, as in 。”
 STEP = 12  # font units to which trims are rounded: more gives fewer rules, and a less even line
 
 

@@ -18,8 +18,7 @@ from foundry.font.metrics import ASCENT, DESCENT, EM_BOTTOM, EM_TOP, UNITS
 from foundry.font.names import Names
 from foundry.font.rotation import MEMORY
 from foundry.font.version import Version
-from foundry.reference import licence
-from foundry.reference.charsets import BIG5_COMMON, GB2312
+from foundry.reference import BIG5_COMMON, GB2312, licence
 from foundry.signs.spacing import Kerning
 
 ENGLISH = 0x409

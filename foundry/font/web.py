@@ -12,7 +12,7 @@ from foundry.core.characters import is_hanzi
 from foundry.font.lighten import lightened
 from foundry.font.tables import STANDARDS
 from foundry.font.woff2 import to_woff2
-from foundry.reference.catalogue import bundled
+from foundry.reference import bundled
 
 FIRST = 500  # of the commonest hanzi go into the first slice, since every page needs most of them
 EVERYDAY = "，。、：；！？“”‘’（）《》「」『』—…·～　\u00a0"  # and so do these, and ASCII

@@ -80,6 +80,9 @@ class _Writer:
             if not enough and sample.char not in kinds.SPACES and (ink := ink_of(sample, pen)):
                 self.written.setdefault(sample.char, []).append(ink)
         self.hand, self._scale = proportions_of(self.written, pen)
+        # For each sign, the written one that is the same, if only but for its width or its code point.
+        self._sources = {kinds.SAME.get(char, _narrow(char)): char for char in self.written}
+        self._sources |= {char: char for char in self.written}
         self._seed, self._variants = options.seed, options.variants
         unwritten = [
             (char, form)
@@ -122,9 +125,8 @@ class _Writer:
             return []
         for turn, pairs in ((False, (char * 2, *kinds.ALIKE)), (True, kinds.OPPOSITE)):
             for other in (pair[pair[0] == char] for pair in pairs if char in pair):
-                for source in self.written:
-                    if other in (source, kinds.SAME.get(source)) or _same_but_for_width(other, source):
-                        return [ink.upside_down() if turn else ink for ink in self.written[source]]
+                if source := self._sources.get(other) or self._sources.get(_narrow(other)):
+                    return [ink.upside_down() if turn else ink for ink in self.written[source]]
         return []
 
     def _model(self, char: str, form: int) -> Bitmap | None:
@@ -168,5 +170,7 @@ class _Writer:
         return bitmap.centred(y=bitmap.y + MIDDLE - hand.cap / 2) if is_wide(char) else bitmap
 
 
-def _same_but_for_width(one: str, other: str) -> bool:
-    return ("wide", one) == decomposition(other) or ("wide", other) == decomposition(one)
+def _narrow(char: str) -> str:
+    """The ASCII sign that a full-width one is, or the sign itself."""
+    kind, parts = decomposition(char)
+    return parts if kind == "wide" else char

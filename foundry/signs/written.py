@@ -31,9 +31,9 @@ ASCENDING = "бйёфξζðþđħłάέήίόύώ"
 
 def ink_of(sample: Sample, pen: Pen) -> Bitmap | None:
     """The sample's ink at its written size, or None where it has none."""
-    clean = without_hairs(sample.ink) if sample.char.isalnum() else sample.ink
-    x, y, width, height = cv2.boundingRect((clean > 127).astype(np.uint8))
-    near = np.pad(clean, 4)[y : y + height + 8, x : x + width + 8]
+    x, y, width, height = cv2.boundingRect((sample.ink > 127).astype(np.uint8))
+    near = np.pad(sample.ink, 4)[y : y + height + 8, x : x + width + 8]
+    near = without_hairs(near) if sample.char.isalnum() else near
     grey = cv2.resize(near, None, fx=PIXELS / EM, fy=PIXELS / EM, interpolation=cv2.INTER_LINEAR)
     ink = (cv2.GaussianBlur(grey, (0, 0), 1.2) > 127).astype(np.uint8)
     count, labels, stats, _ = cv2.connectedComponentsWithStats(ink)

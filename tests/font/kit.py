@@ -18,7 +18,7 @@ from foundry.font.build import build_font
 from foundry.font.fit import fit_to_em
 from foundry.font.metrics import EM_TOP, UNITS
 from foundry.font.trace import trace
-from foundry.reference.catalogue import bundled
+from foundry.reference import bundled
 from foundry.signs.make import make_signs
 
 PEN = Pen(width=9, slant=0.05)

@@ -18,8 +18,7 @@ from foundry.font.check import check_font
 from foundry.font.outline import Outline
 from foundry.font.specimen import PREVIEW_TEXT, preview
 from foundry.font.trace import trace
-from foundry.reference import licence
-from foundry.reference.charsets import GB2312
+from foundry.reference import GB2312, licence
 from tests.font.kit import built, font_of, glyph, is_clean, rendered, reopened, shaped
 
 

@@ -15,7 +15,7 @@ from foundry.font.fit import fit_to_em
 from foundry.font.metrics import ASCENT, DESCENT, UNITS
 from foundry.font.shapes import decode
 from foundry.font.trace import trace
-from foundry.reference.catalogue import bundled
+from foundry.reference import bundled
 from tests.font.kit import PEN, built, font_of, glyph, inks, path_of, rendered, shaped
 
 COMMON = bundled().by_frequency()[:150]

@@ -1,12 +1,15 @@
 import string
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
+from foundry.core.cache import Cache
 from foundry.core.glyph import EM, Pen
 from foundry.core.options import Options
 from foundry.core.sample import SIDE, Sample
+from foundry.signs import cached
 from foundry.signs.bitmap import PIXELS
 from foundry.signs.make import MOST_SAMPLES, make_signs
 from foundry.signs.spacing import kerning
@@ -210,3 +213,16 @@ def test_any_scribbles_give_signs_of_a_usable_size(seed, width, weight):
         assert sign.bitmap.ink.any(), sign.char
         assert max(sign.bitmap.width, sign.bitmap.height) < 1.5, sign.char
         assert 0.05 < sign.advance < 1.5, sign.char
+
+
+def test_a_rebuild_has_the_same_signs_without_making_them_again(tmp_path, monkeypatch):
+    def plain(signs):
+        return [
+            (replace(s, bitmap=None), s.bitmap.left, s.bitmap.bottom, s.bitmap.ink.tobytes()) for s in signs
+        ]
+
+    samples, cache = [written("1", [(128, 70), (128, 190)])], Cache(tmp_path, lambda: "test")
+    first = cached.cached_signs(samples, PEN, Options(), cache)
+    monkeypatch.setattr(cached, "make_signs", lambda *_: first[:1])
+    assert plain(cached.cached_signs(samples, PEN, Options(name="other"), cache)) == plain(first)
+    assert len(cached.cached_signs([], PEN, Options(), cache)) == 1
