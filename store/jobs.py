@@ -5,6 +5,7 @@ import heapq
 import json
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from statistics import median
 from typing import Any
@@ -238,6 +239,26 @@ def preview(store: Store, job: Job) -> bytes:
     if png is None:
         raise StoreError("not_ready", "This job has no preview; ask again when `has_preview` is true.")
     return png
+
+
+def later_result(store: Store, job: Job, name: str) -> bytes | None:
+    """What `add_result` has stored, if it has."""
+    with suppress(FileNotFoundError):
+        return store.files.get(f"{attempt_folder(job.hand_id, job.id, job.lease)}/{name}")
+    return None
+
+
+def add_result(store: Store, job: Job, name: str, data: bytes) -> None:
+    """Keeps a file that was made from a finished job's others."""
+    folder = attempt_folder(job.hand_id, job.id, job.lease)
+    store.files.put(f"{folder}/{name}", data)
+    with store.database.write() as session:
+        session.get(Hand, job.hand_id, with_for_update=True)
+        same = update(Job).where(Job.id == job.id, Job.size == job.size)  # so a second maker adds nothing
+        session.execute(same.values(size=job.size + len(data)))
+        hands.measure(session, job.hand_id)
+        if session.get(Job, job.id) is None:
+            erasures.order(store, session, job_folder(job.hand_id, job.id))
 
 
 def result(store: Store, job: Job, name: str) -> bytes:

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from store import erasures, hands
 from store.errors import NotFound
 from store.store import OUTAGES, Store
-from store.tables import ACTIVE, FreePage, Hand, Job, Removal, StoredSample
+from store.tables import ACTIVE, SUPERSEDED, FreePage, Hand, Job, Removal, StoredSample
 
 IDS_PER_QUERY = 500  # far below either database's limit on parameters
 PHOTO_DOUBTS = ("blurred", "cut_off")  # a better photo mends these
@@ -93,14 +93,20 @@ def remove(store: Store, hand_id: str, sample_id: str) -> None:
 
 
 def remove_page(store: Store, hand_id: str, page_id: str) -> None:
-    """The page is forgotten too, so its photo can be sent again."""
+    """The page is forgotten too, so its photo can be sent again. What it replaced comes back."""
     with store.database.write() as session:
         hand = hands.lock(session, hand_id)
         page = session.get(FreePage, page_id)
         if page is None or page.hand_id != hand_id:
             raise NotFound("page")
         session.delete(page)
-        rows = [row for row in current(session, hand_id) if row.page_id == page_id]
+        everything = current(session, hand_id)
+        rows = [row for row in everything if row.page_id == page_id]
+        vacant = {row.writing for row in rows if row.set_aside is None}
+        for row in sorted(everything, key=lambda row: (not row.trusted, -row.sent)):
+            if row.page_id != page_id and row.writing in vacant and row.set_aside in SUPERSEDED:
+                row.set_aside = None
+                vacant.remove(row.writing)
         stages = _discard(store, session, hand, rows, lasting=False, remember_ink=False)
     _erase_ink(store, stages)
 

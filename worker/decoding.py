@@ -132,6 +132,12 @@ def template_pdf(characters: str | None, paper: Any, script: Any) -> bytes:
     return build_template(characters, paper, script).pdf
 
 
+def web_font(ttf: bytes) -> bytes:
+    from foundry.font.web import web_zip
+
+    return web_zip(ttf)
+
+
 def main() -> None:
     parent = Parent()
     most_bytes = parent.receive()

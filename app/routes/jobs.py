@@ -1,9 +1,11 @@
 """Starting, watching and cancelling a job, and fetching what it made."""
 
 import logging
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Annotated, Any
 
+from anyio import to_thread
 from fastapi import APIRouter, Depends, Query, Response
 
 from app.answers import JobOut, Reason, moment
@@ -17,6 +19,8 @@ from store import jobs
 from store.errors import NotFound
 from store.jobs import Watched
 from store.reserve import despite_full_disk
+from store.store import OUTAGES
+from worker import decoding
 
 RESULTS = {
     "font.ttf": "font/ttf",
@@ -100,6 +104,27 @@ def cancel_job(
 def read_preview(service: TheService, job: MyJob) -> Response:
     """One sentence in the hand, there long before the font."""
     return Response(jobs.preview(service.store, job), media_type="image/png")
+
+
+@router.get("/v1/jobs/{job_id}/web.zip", **documented_file("application/zip"))
+async def read_web_font(service: TheService, job: MyJob) -> Response:
+    """The font in slices, with its CSS, for a website. It is made when it is first asked for."""
+    store = service.store
+
+    def make() -> bytes:
+        if archive := jobs.later_result(store, job, "web.zip"):  # another request had its turn first
+            return archive
+        archive = service.readers.call(decoding.web_font, jobs.result(store, job, "font.ttf"))
+        with suppress(*OUTAGES):  # it can be made again
+            jobs.add_result(store, job, "web.zip", archive)
+        return archive
+
+    archive = await to_thread.run_sync(jobs.later_result, store, job, "web.zip") or await service.in_turn(
+        job.hand_id, make
+    )
+    return Response(
+        archive, media_type="application/zip", headers=attachment(job.options["name"], "-web.zip")
+    )
 
 
 def _add_result_route(name: str, media_type: str) -> None:

@@ -1,4 +1,5 @@
 import io
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 
@@ -10,6 +11,7 @@ from foundry.core.options import Options
 from store import samples
 from store.files import Files
 from tests.api.kit import CHARACTERS, User, is_running, named, sample, until
+from worker import decoding
 
 
 def test_a_job_makes_a_font_and_its_other_results(user):
@@ -169,3 +171,16 @@ def test_cancelling_keeps_a_finished_font_and_erasing_does_not(client, user):
     user.ask("DELETE", f"{job}?erase=true")
     assert user.ask("GET", job).status_code == 404
     assert client.store.files.names(f"hands/{user.id}/jobs") == []
+
+
+def test_the_web_font_is_made_once_from_the_finished_font(user, standin, monkeypatch):
+    job = user.fill().start(standin.hold("网"))
+    assert user.ask("GET", f"{job}/web.zip").json()["code"] == "not_ready"
+    standin.release("网")
+    user.font(job)
+    ttf = user.ask("GET", f"{job}/font.ttf").content
+    for maker in (zlib.compress, int):  # tests/font has the real one, which takes only a real font
+        monkeypatch.setattr(decoding, "web_font", maker)
+        answer = user.ask("GET", f"{job}/web.zip")
+        assert zlib.decompress(answer.content) == ttf
+    assert answer.headers["Content-Disposition"].endswith("%E7%BD%91-web.zip")

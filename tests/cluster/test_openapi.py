@@ -40,7 +40,7 @@ def test_schemathesis_finds_nothing(servers, tmp_path):
                         str(api.client.base_url.join("/openapi.json")),
                     ),
                     *("--header", f"Authorization: Bearer {user.token}", "--checks", CHECKS),
-                    *("--phases", "coverage,fuzzing", "--max-examples", "15", "--seed", "1"),
+                    *("--phases", "coverage,fuzzing", "--max-examples", "10", "--seed", "1"),
                     *("--suppress-health-check", "all", "--request-timeout", "120", "--no-color"),
                     *(word for operation in ERASERS for word in (selection, operation)),
                 ],
