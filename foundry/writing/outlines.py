@@ -151,7 +151,7 @@ def _merged(points: Points, lengths: Counts, tolerance: float) -> tuple[Points, 
 def _blobs(lows: Floats, highs: Floats, is_hole: NDArray[np.bool_]) -> Counts:
     """A hole goes with every contour whose box holds its middle, and so surely with its own."""
     blobs, middles = list(range(len(lows))), (lows + highs)[is_hole, None] / 2
-    for around in ((lows <= middles) & (middles <= highs)).all(axis=2).tolist():
+    for around in np.asarray(((lows <= middles) & (middles <= highs)).all(axis=2)).tolist():
         group = set(compress(blobs, around))
         blobs = [min(group) if blob in group else blob for blob in blobs]
     return np.array(blobs, np.int64)
