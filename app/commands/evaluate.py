@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
     from foundry.reference import bundled
     from foundry.training.evaluation.trial import evaluate
 
-    options = Options(method=args.method, device=args.device, seed=args.seed, variants=1)
+    options = Options(method=args.method, device=args.device, seed=args.seed, charset="gb2312", variants=1)
     given = read_list(args.characters) if args.characters else bundled().sheet_characters()
     with redirect_stdout(sys.stderr), Bars(args.picture.with_suffix(".preview.png")) as bars:
         figures, picture = evaluate(args.hand, given, options, bars)

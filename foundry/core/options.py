@@ -30,7 +30,7 @@ class Options:
     device: Device = "auto"
     seed: int = 0
     method: Method = "default"
-    charset: Charset = "gb2312"
+    charset: Charset = "standard"
     variants: int = 2
     weight: float = 1.0
     also: str = ""
