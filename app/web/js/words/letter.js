@@ -69,6 +69,10 @@ export default {
     "This file cannot be read as text. Save it as .txt or .docx, with no password.",
     "读不出这个文件里的文字。请另存为 .txt 或 .docx，不要设密码。",
   ],
+  "problem.list_not_utf8": [
+    "This file is not UTF-8 text. Save it as UTF-8, or paste its text.",
+    "这个文件不是 UTF-8 编码。请另存为 UTF-8，或直接粘贴文字。",
+  ],
   "problem.text_too_long": [
     "The text is over 100,000 characters or 300 pages. Split it, or write smaller.",
     "文字超过了十万字或 300 页。请分成几份，或把字调小。",
