@@ -2,9 +2,18 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, StringConstraints, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StringConstraints,
+    field_validator,
+    model_validator,
+)
 
 from app.service import ID_PATTERN
+from foundry.core.errors import InputError
 from foundry.core.options import (
     MAX_ALSO,
     MAX_SEED,
@@ -74,6 +83,17 @@ class StrokesIn(Input):
         description="A point is [x, y] or [x, y, pressure], each 0 to 1, from the box's top left corner.",
     )
     replaces: Ids = Field(default=[], description="Samples to set aside, if this one can be used.")
+
+    @field_validator("strokes", mode="before")
+    @classmethod
+    def _few_points(cls, strokes: Any) -> Any:
+        """Counted before they are checked one by one, and sent to a reader."""
+        if isinstance(strokes, list) and sum(len(s) for s in strokes if isinstance(s, list)) > MAX_PEN_POINTS:
+            raise InputError(
+                "too_many_points",
+                f"Write the character in at most {MAX_PEN_STROKES} strokes and {MAX_PEN_POINTS} points.",
+            )
+        return strokes
 
 
 class SampleChangeIn(Input):

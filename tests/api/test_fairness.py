@@ -3,6 +3,7 @@
 import asyncio
 import json
 
+import httpx
 import pytest
 from pydantic import ValidationError
 
@@ -17,8 +18,8 @@ from tests.api.kit import User, named
 @pytest.mark.parametrize(
     ("schema", "body"),
     [
-        (StrokesIn, {"strokes": [[1] * 5000] * 190}),
-        (StrokesIn, {"strokes": [[["x"] * 3] * 500] * 190}),
+        (StrokesIn, {"strokes": [[1] * 100] * 190}),
+        (StrokesIn, {"strokes": [[["x"] * 3] * 100] * 190}),
         (StrokesIn, {"strokes": [[[0, 0]]], "replaces": [1] * 300}),
         (PicturesIn, {"ids": [1] * 300}),
         (JobIn, dict.fromkeys(map(str, range(100_000)), 0)),
@@ -28,6 +29,29 @@ def test_a_malformed_body_is_one_error(schema, body):
     with pytest.raises(ValidationError) as refusal:
         schema.model_validate_json(json.dumps(body))
     assert refusal.value.error_count() == 1
+
+
+def test_points_are_counted_before_they_are_checked(user):
+    answer = user.ask("POST", "/characters/永/samples", json={"strokes": [[1] * 5000] * 100})
+    assert (answer.status_code, answer.json()["code"]) == (422, "too_many_points")
+
+
+def test_a_stalled_upload_is_dropped(open_client):
+    user = User(open_client(stall_seconds=0.05))
+
+    async def silence():
+        yield b"--x\r\n"
+        await asyncio.Event().wait()
+
+    async def send():
+        headers = user.headers | {"Content-Type": "multipart/form-data; boundary=x"}
+        async with httpx.AsyncClient(
+            transport=httpx.ASGITransport(user.client.app), base_url="http://localhost"
+        ) as client:
+            return await client.post(f"/v1/hands/{user.id}/sheets", headers=headers, content=silence())
+
+    answer = user.client.portal.call(send)
+    assert (answer.status_code, answer.json()["code"]) == (408, "upload_stalled")
 
 
 class Crowd:

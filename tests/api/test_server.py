@@ -36,7 +36,7 @@ def shared_server(tmp_path_factory):
     folder.mkdir()
     for decoy in ("app", "worker", "store", "models", "pickle"):  # in the folder that it runs from
         (folder / f"{decoy}.py").write_text("raise SystemExit('a decoy was imported')")
-    server = serve(folder, standin.environment | IMPATIENT | {"HANDFONT_STALL_SECONDS": 2})
+    server = serve(folder, standin.environment | IMPATIENT)
     server.standin, server.folder = standin, folder
     yield server
     server.kill()
@@ -108,16 +108,6 @@ def test_an_address_takes_a_long_list_but_a_head_has_a_bound(server):
     assert len(query) > 90_000 and len(pypdfium2.PdfDocument(answer.partition(b"\r\n\r\n")[2])) == 1
     endless = "GET / HTTP/1.1\r\nX: ".ljust(HEAD_KILOBYTES * 1024 + 1, "x")
     assert b"head_too_large" in answer_to(server, endless)
-
-
-def test_a_stalled_upload_is_dropped(server):
-    user = User(server.client)
-    head = {"Host": "localhost", "Content-Length": 10**8, "Content-Type": "multipart/form-data; boundary=x"}
-    lines = [
-        f"POST /v1/hands/{user.id}/sheets HTTP/1.1",
-        *(f"{k}: {v}" for k, v in (head | user.headers).items()),
-    ]
-    assert b"upload_stalled" in answer_to(server, "\r\n".join([*lines, "", "--x", ""]))
 
 
 def test_a_port_in_use_is_one_sentence(server, tmp_path):
