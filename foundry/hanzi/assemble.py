@@ -120,7 +120,7 @@ class Assembler(Way):
             yield Made(
                 Glyph.of(char, best.ink.view(np.bool_), form),
                 "drawn" if best.plan.unlent else "assembled",
-                "".join(dict.fromkeys(self.library.donor_of(piece.rows[0]).char for piece in pieces)),
+                tuple(self.library.loan_of(piece.rows) for piece in pieces),
                 float(np.exp(-0.5 * cost) / (1 + (best.faults.max() / 1.4) ** 4)),
             )
             if pieces:

@@ -1,6 +1,6 @@
 """The stage that gets a hand's ways of making hanzi ready. Each method has its own for unwritten ones."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +16,7 @@ from foundry.hanzi.plan import Planner
 from foundry.hanzi.rendered import Rendered
 from foundry.hanzi.style import Style
 from foundry.hanzi.tuning import Tuning
-from foundry.hanzi.way import Way, Ways
+from foundry.hanzi.way import Loan, Way, Ways
 from foundry.hanzi.written import AsWritten
 from foundry.strokes.hand import Hand
 from foundry.strokes.ownership import Donor
@@ -46,8 +46,16 @@ UNWRITTEN: dict[Method, Callable[[Hand, PartLibrary, Style, Tuning, Context], Wa
 }
 
 
-def prepare_ways(hand: Hand, donors: Sequence[Donor], style: Style, tuning: Tuning, context: Context) -> Ways:
-    library = PartLibrary(donors, style.skeletons, tuning.flaws)
+def prepare_ways(
+    hand: Hand,
+    donors: Sequence[Donor],
+    style: Style,
+    tuning: Tuning,
+    context: Context,
+    shunned: Collection[Loan] = (),
+) -> Ways:
+    """No glyph gets the `shunned` strokes, from any sample of their character."""
+    library = PartLibrary(donors, style.skeletons, tuning.flaws, shunned)
     return Ways(
         AsWritten(hand.hanzi, dict(zip(hand.teachers, donors, strict=True)), library.widths),
         UNWRITTEN[context.options.method](hand, library, style, tuning, context),

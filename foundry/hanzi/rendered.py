@@ -32,4 +32,4 @@ class Rendered(Way):
             radius = float(target.radii.mean())
             scale, shift = centring(target.predicted, radius)
             ink = rendered(self.renderer, (target.predicted * scale + shift).astype(np.float32), radius)
-            yield Made(Glyph.of(char, ink, form), "drawn", "", 1.0)
+            yield Made(Glyph.of(char, ink, form), "drawn", (), 1.0)

@@ -3,21 +3,32 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from foundry.core.glyph import Glyph, Pen
 
 Origin = Literal["written", "assembled", "drawn"]  # "drawn": the renderer inked at least one stroke
 
 
+class Loan(NamedTuple):
+    """Some strokes of a written character, by their numbers in its reference."""
+
+    char: str
+    strokes: tuple[int, ...]
+
+
 @dataclass(frozen=True)
 class Made:
-    """A glyph and its history. `donors` are the written characters whose ink it has."""
+    """A glyph and its history. `loans` are the ink that it has."""
 
     glyph: Glyph
     origin: Origin
-    donors: str
+    loans: tuple[Loan, ...]
     confidence: float
+
+    @property
+    def donors(self) -> str:
+        return "".join(dict.fromkeys(loan.char for loan in self.loans))
 
 
 class Way(ABC):

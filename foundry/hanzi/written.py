@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from foundry.core.glyph import Glyph
 from foundry.core.sample import Sample
-from foundry.hanzi.way import Made, Way
+from foundry.hanzi.way import Loan, Made, Way
 from foundry.hanzi.width import WidthModel
 from foundry.strokes.ownership import Donor
 
@@ -24,7 +24,7 @@ class AsWritten(Way):
     def makings(self, char: str) -> Iterator[Made]:
         for form, sample in enumerate(self.samples.get(char, ())):
             ink, donor = sample.ink >= 128, self.donors.get(sample)
+            strokes = tuple(range(len(donor.skeleton) if donor else 0))
             if donor and not 1 / SAME_PEN <= (change := 1 / self.widths.boldness(donor)) <= SAME_PEN:
-                strokes = tuple(range(len(donor.skeleton)))
                 ink = donor.ink(strokes, change / min(max(change, 1 / SAME_PEN), SAME_PEN))
-            yield Made(Glyph.of(char, ink, form), "written", char, 1.0)
+            yield Made(Glyph.of(char, ink, form), "written", (Loan(char, strokes),), 1.0)
