@@ -20,6 +20,7 @@ FAINTEST_TAIL = 0.7  # of the pen's darkness: lower keeps paler tails, and widen
 DEBLURRING = (1.7,) * 5  # the steps; more reopen finer gaps, and roughen the edges of a grainy picture
 BLURRED_CORE = 1.05  # how much darker than it looks a blurred pen may be
 CRISP = 1.2  # pixels of blur that need no sharpening, which would only bring up dust
+ANTIALIAS = 0.7  # pixels of blur after it, or a sharpened edge would follow the pixels' steps
 EDGE_GAIN = 1.5  # steepens the edge so that paper is 0 and a stroke's core is 255
 MAX_BLUR = 3.3  # one sigma of an edge, in sample pixels
 MIN_HANZI_AREA = 100  # pixels; less is a touch of the pen, not even 丶
@@ -88,7 +89,7 @@ def _deblurred(dark: Grey, blur: float, pen: float) -> Grey:
     for step in DEBLURRING if need > 0 else ():
         lost = dark - cv2.GaussianBlur(sharp, (0, 0), 0.9 * blur)
         sharp = np.clip(sharp + need * step * lost, 0, BLURRED_CORE * pen)
-    return sharp
+    return np.asarray(cv2.GaussianBlur(sharp, (0, 0), ANTIALIAS)) if need > 0 else sharp
 
 
 def _pen(dark: Grey, faintest: float) -> float:
