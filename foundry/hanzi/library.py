@@ -42,7 +42,8 @@ class PartLibrary:
 
     `fitted` is where the strokes are, and `expected` is where the hand's model would have put them.
     `radii` is the pen of each, without the stroke's own accidents of pressure. `liveliness` is 1 for a quick
-    hand and half that for a steady one, whose glyphs are held closer to the prediction. `shunned` ink is not lent.
+    hand and half that for a steady one, whose glyphs are held closer to the prediction.
+    `shunned` ink is not lent.
     """
 
     def __init__(
