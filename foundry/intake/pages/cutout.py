@@ -42,7 +42,7 @@ def scales(characters: Sequence[Character], trusted: dict[Character, str], piece
 
     slope, stretch = trend(whole), trend(sizes[:, 0] - sizes[:, 1])
     level = np.median(whole - known[:, 1:] @ slope)
-    places = terms(np.array([(c.guess.x, c.line.at(c.guess.x)) for c in characters], float))[:, 1:]
+    places = terms(np.array([(c.guess.x, c.y) for c in characters], float))[:, 1:]
     return (
         SPREAD * EXTENT / np.exp(level + (places @ slope)[:, None] + np.outer(places @ stretch, [0.5, -0.5]))
     )

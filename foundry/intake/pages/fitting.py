@@ -9,7 +9,8 @@ import numpy as np
 from foundry.core.polylines import Floats
 from foundry.core.sample import Sample
 from foundry.intake.ink import Grey
-from foundry.intake.pages.segment import Pieces
+from foundry.intake.pages.segment import Character, Pieces
+from foundry.reference import bundled
 from foundry.strokes.doubts import finder
 from foundry.strokes.find import find_strokes
 
@@ -39,6 +40,10 @@ class Match:
     far: float
 
 
+def can_fit(character: Character) -> bool:
+    return bool(character.pieces) and bundled().has_strokes(character.char)
+
+
 class Fitter:
     """Remembers its answers. `sideways` is for a page of columns, whose characters' tops point left."""
 
@@ -59,7 +64,9 @@ class Fitter:
         boxes = [self.pieces.box(own, MARGIN) for _, own in fresh]
         masks = [self.pieces.mask(own, box) for (_, own), box in zip(fresh, boxes, strict=True)]
         samples = [Sample(char, self.upright(mask)) for (char, _), mask in zip(fresh, masks, strict=True)]
-        for claim, box, mask, fit in zip(fresh, boxes, masks, find_strokes(samples, finder()), strict=True):
+        for claim, box, mask, fit in zip(
+            fresh, boxes, masks, find_strokes(samples, finder(), bundled()), strict=True
+        ):
             x, y = fit.skeleton[..., 0], fit.skeleton[..., 1]
             skeleton = np.stack([y, len(mask) - 1 - x], -1) if self.sideways else fit.skeleton
             extent = max(max(mask.shape) - 2 * MARGIN, MARGIN)

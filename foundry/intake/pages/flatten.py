@@ -71,7 +71,7 @@ def fit_warp(layout: Layout) -> Warp:
 def _terms(unit: Floats) -> Floats:
     held = np.clip(unit, -1.25, 1.25)  # a polynomial runs wild beyond what it was fitted to
     x, y = (np.vander(held[..., axis].ravel(), BEND.max() + 1, increasing=True) for axis in (0, 1))
-    return (x[:, BEND[:, 0]] * y[:, BEND[:, 1]]).reshape(*unit.shape[:-1], -1)
+    return (x[:, BEND[:, 0]] * y[:, BEND[:, 1]]).reshape(*unit.shape[:-1], len(BEND))
 
 
 def _shift(unit: Floats, bend: Floats, lean: Floats) -> Floats:

@@ -3,11 +3,10 @@
 import numpy as np
 
 from foundry.core.characters import is_hanzi
-from foundry.intake.pages.fitting import Fitter
+from foundry.intake.pages.fitting import Fitter, can_fit
 from foundry.intake.pages.paper import Page
 from foundry.intake.pages.recognise import Line, read_strip, strip_of
 from foundry.intake.pages.segment import Character, Pieces
-from foundry.intake.pages.settle import can_fit
 
 TRIAL_LINES, TRIAL_PIXELS = 6, 320  # the most lines that are read both ways, and how much of each
 CLEAR_LEAD = 5.0  # characters read one way beyond the other, at which the trial ends

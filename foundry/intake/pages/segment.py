@@ -1,6 +1,7 @@
 """Shares a page's ink out among the characters that the recogniser saw, by where it lies."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -34,6 +35,11 @@ class Character:
     @property
     def char(self) -> str:
         return self.guess.char
+
+    @cached_property
+    def y(self) -> float:
+        """Of the line's middle, where it was read."""
+        return float(self.line.at(self.guess.x))
 
 
 class Pieces:

@@ -4,16 +4,15 @@ A local search: a piece goes to a neighbour, or to nobody, if both characters th
 other way is nearly as good, both are contested, and neither is taken.
 """
 
-from collections import defaultdict
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from foundry.core.characters import is_hanzi
-from foundry.core.polylines import Floats
-from foundry.intake.pages.fitting import Fitter, Match
+from foundry.intake.pages.fitting import Fitter, Match, can_fit
+from foundry.intake.pages.parting import part_shared
 from foundry.intake.pages.segment import SPECK, Character
 from foundry.reference import bundled
 
@@ -42,9 +41,12 @@ class Costs:
     near: float = 0.36
     # A move is put to the finder if place alone holds less than this against it: between two characters
     # that fit well, and otherwise. More tries more moves, and is slower.
-    tried: tuple[float, float] = (1.5, 6.0)
-    fits_well: float = -0.3
-    rounds: int = 3
+    tried: tuple[float, float] = (1.2, 6.0)
+    # The most moves that it is asked about, for each character of the page.
+    tries: float = 0.4
+    # A move that gains this much by place alone is made without asking.
+    plain: float = 2.0
+    rounds: int = 2
 
 
 COSTS = Costs()
@@ -54,13 +56,16 @@ COSTS = Costs()
 class Sharing:
     """How each character came by its ink.
 
-    margins: by how much that beats the next best sharing, where one was tried. unclear: the share of its ink
-    that was cut from a neighbour's and could as well be theirs. misplaced: the cost of its place and shape.
+    margins: by how much that beats the next best sharing, where one was tried; place_margins: the same by
+    place alone. unclear: the share of its ink that was cut from a neighbour's and could as well be theirs.
+    misplaced: the cost of its place and shape. stretch: the log of its length along the line, over its due.
     """
 
     margins: dict[Character, float]
+    place_margins: dict[Character, float]
     unclear: dict[Character, float]
     misplaced: dict[Character, float]
+    stretch: dict[Character, float]
 
 
 @dataclass(frozen=True)
@@ -75,21 +80,22 @@ class _Move:
         return given + ([(self.taker, self.taker.pieces | self.pieces)] if self.taker else [])
 
 
-def can_fit(character: Character) -> bool:
-    return bool(character.pieces) and bundled().has_strokes(character.char)
-
-
 @lru_cache(4096)
-def _reference_sides(char: str) -> Floats:
-    return np.log(np.ptp(bundled().skeleton(char), axis=(0, 1)) + 0.1)
+def _usual_sides(char: str) -> list[float]:
+    """Its width and height in the reference; for a sign, the most that they may be."""
+    if bundled().has_strokes(char):
+        return list((np.ptp(bundled().skeleton(char), axis=(0, 1)) + 0.1).tolist())
+    return [0.55 if char in "，。、,." else 1.0] * 2
 
 
 def settle(characters: list[Character], fitter: Fitter) -> Sharing:
     """Moves pieces between the characters, in place."""
     search = _Search(characters, fitter)
-    margins = search.run()
+    margins, place_margins = search.run()
     unclear = part_shared(characters, fitter)
-    return Sharing(margins, unclear, {c: search.place_cost(c, c.pieces) for c in characters})
+    misplaced = {c: search.place_cost(c, c.pieces) for c in characters}
+    stretch = {c: search.shape(c, c.pieces)[2] - search.usual[2] for c in characters if c.pieces}
+    return Sharing(margins, place_margins, unclear, misplaced, stretch)
 
 
 class _Search:
@@ -97,27 +103,34 @@ class _Search:
         self.characters, self.fitter, self.pieces, self.costs = characters, fitter, fitter.pieces, costs
         self._gaps: dict[int, dict[int, float]] = {}
         self._placed: dict[tuple[Character, frozenset[int]], float] = {}
-        shapes = [self._shape(c, c.pieces) for c in characters if can_fit(c)]
-        self.usual = np.median(shapes, axis=0) if shapes else np.zeros(4)
+        self._asked: set[_Move] = set()
+        self._tries = costs.tries * len(characters) + 20
+        shapes = [self.shape(c, c.pieces) for c in characters if can_fit(c)]
+        self.usual: list[float] = np.median(shapes or [[0] * 4], axis=0).tolist()
 
-    def run(self) -> dict[Character, float]:
-        """Moves the pieces. Returns by how much each character's ink beats the next best sharing."""
+    def run(self) -> tuple[dict[Character, float], dict[Character, float]]:
+        """Moves the pieces: by place, and then with the finder. Returns the margins, as in Sharing."""
         active = set(self.characters)
         for _ in range(self.costs.rounds):
-            active = self._apply([(self._change_of_place(move) + 2, move) for move in self._moves(active)])
-        margins: dict[Character, float] = defaultdict(lambda: np.inf)
-        active = set(self.characters)
-        for last in [False] * self.costs.rounds + [True]:
-            changes = self._weighed(self._moves(active))
-            for character in active:
-                margins.pop(character, None)
-            active = set() if last else self._apply(changes)
-            for change, move in changes:
-                if self._matters(move):
-                    for character, _ in move.outcome:
-                        margins[character] = min(margins[character], change)
-            active |= {c for _, m in changes if {m.giver, m.taker} & active for c, _ in m.outcome}
-        return margins
+            active = self._apply(
+                [(change + self.costs.plain, move) for change, move in self._placed_moves(active)]
+            )
+        for _ in range(self.costs.rounds):
+            moves = self._placed_moves(set(self.characters))
+            if not self._apply(weighed := self._weighed(moves)):
+                break
+        else:
+            weighed = self._weighed(moves := self._placed_moves(set(self.characters)))
+        return self._margins(weighed), self._margins(moves)
+
+    def _placed_moves(self, active: set[Character]) -> list[tuple[float, _Move]]:
+        return sorted(
+            ((self._change_of_place(move), move) for move in self._moves(active)), key=lambda pair: pair[0]
+        )
+
+    def _margins(self, changes: list[tuple[float, _Move]]) -> dict[Character, float]:
+        worst_first = sorted(changes, key=lambda pair: -pair[0])
+        return {c: change for change, move in worst_first if self._matters(move) for c, _ in move.outcome}
 
     def _matters(self, move: _Move) -> bool:
         size = move.outcome[0][0].line.size
@@ -165,13 +178,19 @@ class _Search:
             self._gaps[piece] = self.pieces.gaps(frozenset({piece}), self.costs.near * size)
         return self._gaps[piece]
 
-    def _weighed(self, moves: list[_Move]) -> list[tuple[float, _Move]]:
-        """The moves that are worth asking about, with the change of cost that each would bring."""
+    def _weighed(self, moves: list[tuple[float, _Move]]) -> list[tuple[float, _Move]]:
+        """The moves that are worth asking the finder about, with the whole change of cost of each."""
         now = dict(zip(self.characters, self._fits([(c, c.pieces) for c in self.characters]), strict=True))
+        usual, (least, most) = np.median(list(now.values())), self.costs.tried
+        hopes = [
+            (change - min(max(0, *(now[c] - usual for c, _ in move.outcome)), most - least), change, move)
+            for change, move in moves
+            if change < most
+        ]
         tried = []
-        for move in moves:
-            change, worst = self._change_of_place(move), max(now[c] for c, _ in move.outcome)
-            if change < np.clip(self.costs.tried[0] + worst - self.costs.fits_well, *self.costs.tried):
+        for hope, change, move in sorted(hopes, key=lambda triple: triple[0]):
+            if hope < least and (move in self._asked or len(self._asked) < self._tries):
+                self._asked.add(move)
                 tried.append((change, move))
         after = iter(self._fits([claim for _, move in tried for claim in move.outcome]))
         return [(change + sum(next(after) - now[c] for c, _ in move.outcome), move) for change, move in tried]
@@ -190,31 +209,30 @@ class _Search:
         area = sum(self.pieces.areas[piece] for piece in move.pieces) / move.outcome[0][0].line.size ** 2
         return change + (self.costs.orphan + self.costs.orphan_area * area**0.5) * (1 if move.giver else -1)
 
-    def _shape(self, character: Character, own: frozenset[int]) -> Floats:
+    def shape(self, character: Character, own: frozenset[int]) -> list[float]:
         """How far its middle is from where it was read, and the logs of its sides against the reference's."""
         left, top, right, bottom = self.pieces.box(own)
-        line, x = character.line, character.guess.x
-        sides = np.log(np.array([right - left, bottom - top]) / line.size + 0.08)
-        if bundled().has_strokes(character.char):
-            sides -= _reference_sides(character.char)[:: -1 if self.fitter.sideways else 1]
-        return np.array(
-            [((left + right) / 2 - x) / line.size, ((top + bottom) / 2 - line.at(x)) / line.size, *sides]
-        )
+        size, x = character.line.size, character.guess.x
+        along, across = _usual_sides(character.char)[:: -1 if self.fitter.sideways else 1]
+        return [
+            ((left + right) / 2 - x) / size,
+            ((top + bottom) / 2 - character.y) / size,
+            math.log(((right - left) / size + 0.08) / along),
+            math.log(((bottom - top) / size + 0.08) / across),
+        ]
 
     def place_cost(self, character: Character, own: frozenset[int]) -> float:
         if not own:
             return self.costs.empty
         if (character, own) not in self._placed:
-            costs, size, shape = self.costs, character.line.size, self._shape(character, own)
+            costs, size, shape = self.costs, character.line.size, self.shape(character, own)
             if is_hanzi(character.char):
-                off = (shape - self.usual) / (costs.along, costs.across, costs.shape, costs.shape)
+                scatter = (costs.along, costs.across, costs.shape, costs.shape)
+                off = [(a - b) / by for a, b, by in zip(shape, self.usual, scatter, strict=True)]
             else:  # a sign may be small and sit anywhere across the line
-                largest = 0.55 if character.char in "，。、,." else 1.0
-                off = np.append(
-                    shape[0] / costs.along / 1.3, np.maximum(shape[2:] - np.log(largest), 0) / costs.shape
-                )
+                off = [shape[0] / costs.along / 1.3, *(max(side, 0) / costs.shape for side in shape[2:])]
             spacing = costs.gap * self._spanning_gaps(own, size) / size
-            self._placed[character, own] = float(3 * np.log1p(off**2 / 5).sum() + spacing)
+            self._placed[character, own] = 3 * sum(math.log1p(value**2 / 5) for value in off) + spacing
         return self._placed[character, own]
 
     def _spanning_gaps(self, own: frozenset[int], size: float) -> float:
@@ -236,40 +254,3 @@ def fit_cost(match: Match, costs: Costs = COSTS) -> float:
         + costs.missing * match.missing
         + costs.stray * max(0, max(match.stray.values()) - 0.04)
     )
-
-
-def part_shared(characters: list[Character], fitter: Fitter) -> dict[Character, float]:
-    """Cuts each blob that several characters share again, giving each pixel to the nearest stroke.
-
-    Returns, for each of those characters, the share of its ink that could as well be the other's.
-    """
-    pieces, unclear = fitter.pieces, defaultdict[Character, float](float)
-    sharers = defaultdict[int, list[Character]](list)
-    for character in characters:
-        for blob in {pieces.blob[piece] for piece in character.pieces if pieces.is_cut(piece)}:
-            sharers[blob].append(character)
-    fitted = [c for c in dict.fromkeys(c for some in sharers.values() for c in some) if can_fit(c)]
-    matches = dict(zip(fitted, fitter.fit([(c.char, c.pieces) for c in fitted]), strict=True))
-    areas = {c: sum(pieces.areas[piece] for piece in c.pieces) for c in characters}
-    for blob, some in sharers.items():
-        old = [frozenset(piece for piece in c.pieces if pieces.blob[piece] == blob) for c in some]
-        pixels = np.concatenate([pieces.pixels(piece) for own in old for piece in own])
-        whole = len(pixels) == pieces.areas[blob]
-        if len(some) == 1 or not whole or not all(c in matches for c in some):
-            unclear.update(dict.fromkeys(some if len(some) > 1 or not whole else (), 1.0))
-            continue
-        away = (
-            np.stack([KDTree(_dense(matches[c].skeleton)).query(pixels)[0] for c in some]) / some[0].line.size
-        )
-        nearest, (first, second) = away.argmin(0), np.sort(away, axis=0)[:2]
-        open_question = second < 1.6 * first + 0.03
-        for at, (character, own) in enumerate(zip(some, old, strict=True)):
-            mine = pixels[nearest == at]
-            character.pieces = character.pieces - own | ({pieces.cut(blob, mine)} if len(mine) else set())
-            unclear[character] += np.count_nonzero(open_question & (away[at] <= second)) / areas[character]
-    return unclear
-
-
-def _dense(skeleton: Floats) -> Floats:
-    share = np.linspace(0, 1, 4)[:, None, None, None]
-    return (skeleton[:, :-1] * (1 - share) + skeleton[:, 1:] * share).reshape(-1, 2)

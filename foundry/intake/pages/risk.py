@@ -1,0 +1,137 @@
+"""The odds that a character has some of another's ink, or lacks some of its own.
+
+A logistic regression on a few clues. `python -m lab.page_risk` fits its weights, on pages that it writes
+in the training fonts.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from foundry.core.characters import is_hanzi
+from foundry.intake.pages.fitting import Match
+from foundry.intake.pages.segment import Character, Pieces
+from foundry.intake.pages.settle import Sharing, fit_cost
+
+NEAR = 0.35  # characters within which other ink bears on one
+SURELY = 8.0  # log odds of a reading beyond which more says nothing
+
+
+class Clues(NamedTuple):
+    """Lengths are in characters. What the finder says is taken against what it usually says on the page."""
+
+    always: float  # 1
+    crowding: float  # the root of the share of the page's characters that touch another
+    closeness: float  # of the nearest other ink: 0 from NEAR on, and 1 where it touches
+    overlap: float  # of its box with those of its neighbours in the line
+    intruding: float  # others' ink in its box, as a share of its own
+    unclear: float  # the share of its ink that was cut from a neighbour's by a guess
+    contested: float  # how near the next best sharing came, from 0 to 1
+    movable: float  # the same by place alone
+    misplaced: float  # the cost of its place and shape
+    narrow: float  # how much shorter along the line than it should be, as a log, times `closeness`
+    wide: float  # and how much longer
+    missing: float  # how far its worst stroke lies from any ink
+    far: float  # the share of its ink that no stroke explains
+    stray: float  # how far its worst piece lies from any stroke
+    doubted: float  # the finder's odds against it
+    ill_neighbour: float  # how ill a close neighbour fits, which may have its ink
+    unread: float  # the ink beside it that no character of the line accounts for
+    in_line: float  # how far the odds of its reading in the line are below SURELY
+    alone: float = 0.0  # the same for the reading of its ink alone
+
+
+WEIGHTS = Clues(
+    always=-6.29,
+    crowding=0.82,
+    closeness=0.0,
+    overlap=5.03,
+    intruding=5.77,
+    unclear=5.4,
+    contested=0.0,
+    movable=0.81,
+    misplaced=0.03,
+    narrow=1.78,
+    wide=3.88,
+    missing=33.79,
+    far=21.69,
+    stray=1.11,
+    doubted=0.08,
+    ill_neighbour=0.07,
+    unread=2.31,
+    in_line=0.0,
+    alone=0.2,
+)
+
+
+def risk(clues: Clues) -> float:
+    return sum(weight * clue for weight, clue in zip(WEIGHTS, clues, strict=True))
+
+
+def shortfall(odds: float) -> float:
+    return min(max(SURELY - odds, 0), 1.5 * SURELY)
+
+
+def gather_clues(
+    characters: Sequence[Character], matches: dict[Character, Match], pieces: Pieces, sharing: Sharing
+) -> dict[Character, Clues]:
+    """For each character that has a match, before its second reading. `characters` are in order."""
+    owners = {piece: c for c in characters for piece in c.pieces}
+    costs = {c: fit_cost(match) for c, match in matches.items()}
+    usual_cost, usual_far, usual_odds = np.median([(costs[c], m.far, m.odds) for c, m in matches.items()], 0)
+    ill = {
+        c: min(max(0, costs.get(c, usual_cost) - usual_cost) + max(0, sharing.misplaced[c] - 3), 8)
+        for c in characters
+    }
+    crowding = float(np.sqrt(np.mean([any(map(pieces.is_cut, c.pieces)) for c in matches])))
+    clues = {}
+    for at, c in enumerate(characters):
+        if c not in matches:
+            continue
+        size, match, box = c.line.size, matches[c], pieces.box(c.pieces)
+        near = {
+            piece: 1 - gap / size / NEAR
+            for piece, gap in pieces.gaps(c.pieces, NEAR * size).items()
+            if pieces.areas[piece] > 0.003 * size**2
+        }
+        beside = [o for o in characters[max(0, at - 1) : at + 2] if o is not c and o.line is c.line]
+        spans = [pieces.box(other.pieces)[::2] for other in beside if other.pieces]
+        overlap = max([-NEAR, *((min(right, box[2]) - max(left, box[0])) / size for left, right in spans)])
+        closeness, chance = max([0, *near.values()]), c.guess.chances[c.char]
+        area = sum(pieces.areas[piece] for piece in c.pieces)
+        clues[c] = Clues(
+            always=1,
+            crowding=crowding,
+            closeness=closeness,
+            overlap=float(np.clip(overlap + 0.1, 0, 0.4)),
+            intruding=float(np.sqrt(np.clip(cv2.countNonZero(pieces.window(box)) / area - 1, 0, 0.2))),
+            unclear=float(np.sqrt(min(sharing.unclear.get(c, 0), 0.3))),
+            contested=float(np.clip(1 - sharing.margins.get(c, 10) / 10, 0, 1)),
+            movable=float(np.clip(1 - sharing.place_margins.get(c, 8) / 8, 0, 1.3)),
+            misplaced=min(sharing.misplaced[c], 10),
+            narrow=closeness * max(0, -sharing.stretch[c]),
+            wide=closeness * max(0, sharing.stretch[c]),
+            missing=min(match.missing, 0.08),
+            far=float(np.clip(match.far - usual_far, 0, 0.2)),
+            stray=float(np.clip(max(match.stray.values()) - 0.06, 0, 0.2)),
+            doubted=float(np.clip(usual_odds - match.odds, -3, 10)),
+            ill_neighbour=max([0, *(ill[owners[piece]] * near[piece] for piece in near if piece in owners)]),
+            unread=_unread(c, beside, pieces, {p: share for p, share in near.items() if p not in owners}),
+            in_line=shortfall(float(np.log(chance / (1.0001 - chance)))),
+        )
+    return clues
+
+
+def _unread(
+    character: Character, beside: list[Character], pieces: Pieces, unowned: dict[int, float]
+) -> float:
+    """From 0 to 1: ink near it that nobody owns, or a neighbour that was read and has no ink."""
+    size = character.line.size
+    if any(
+        not o.pieces and abs(o.guess.x - character.guess.x) < (0.9 + 0.3 * is_hanzi(o.char)) * size
+        for o in beside
+    ):
+        return 1.0
+    return min(sum(pieces.areas[piece] * near for piece, near in unowned.items()) / size**2 / 0.03, 1) ** 0.5
