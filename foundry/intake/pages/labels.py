@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from foundry.core.characters import is_hanzi
 from foundry.intake.pages.fitting import Fitter
+from foundry.intake.pages.phrases import pairs
 from foundry.intake.pages.segment import Character
 from foundry.intake.pages.settle import fit_cost
+from foundry.intake.pages.transcript import expected
 from foundry.reference import BIG5_COMMON, GB2312, bundled
 
 FLOOR = 1e-3  # the chance of a reading that is not among the likeliest
@@ -17,6 +20,7 @@ FOREIGN = 0.1  # what a rival's chance is multiplied by if it is not of the page
 MIXED = 4  # different characters of the other script from which a page is taken to use both
 OPEN = 5.0  # log odds below which the finder compares a label with its rival
 FINDER_SAY = 1.5  # the most that this adds to them
+WORD_SAY = 1.5  # what it adds to those of a reading that it makes a common word with a neighbour
 TEXT_SAY = 5.0  # what the user's text adds to the log odds of the character that it has
 OTHERS = 4
 
@@ -31,6 +35,24 @@ class Label:
     others: str
 
 
+class Context(NamedTuple):
+    """What was read on either side of a character, and what the user's text has in its place, if any."""
+
+    before: str
+    after: str
+    said: str
+
+
+def contexts_of(characters: Sequence[Character], text: str) -> dict[Character, Context]:
+    """For each hanzi among a page's characters, which are in order."""
+    read = ["", *(c.char for c in characters), ""]
+    hanzi = {c: at for at, c in enumerate(characters) if is_hanzi(c.char)}
+    said = expected([c.char for c in hanzi], text)
+    return {
+        c: Context(read[at], read[at + 2], char) for (c, at), char in zip(hanzi.items(), said, strict=True)
+    }
+
+
 def page_script(read: Sequence[str]) -> set[str]:
     """The characters of the script that a page is in, or of both."""
     scripts = set(GB2312), set(BIG5_COMMON)
@@ -43,12 +65,12 @@ def page_script(read: Sequence[str]) -> set[str]:
 def label_all(
     characters: Sequence[Character],
     alone: Sequence[dict[str, float]],
-    said: dict[Character, str],
+    contexts: dict[Character, Context],
     script: set[str],
     fitter: Fitter,
 ) -> list[Label]:
-    """`alone` is each one's second reading, and `said` what the user's text has in its place."""
-    ranked = [_ranked(c, again, said.get(c, ""), script) for c, again in zip(characters, alone, strict=True)]
+    """`alone` is each one's second reading."""
+    ranked = [_ranked(c, again, contexts[c], script) for c, again in zip(characters, alone, strict=True)]
     claims = [
         (char, c.pieces)
         for c, readings in zip(characters, ranked, strict=True)
@@ -63,9 +85,9 @@ def label_all(
         odds = best - second
         if (char, c.pieces) in costs and (rival, c.pieces) in costs:
             odds += np.clip(costs[rival, c.pieces] - costs[char, c.pieces] - 0.5, -2 * FINDER_SAY, FINDER_SAY)
-        confirmed = char == said.get(c)
+        confirmed = char == contexts[c].said
         if not confirmed and char not in script and rival in script:
-            odds -= -np.log(FOREIGN)
+            odds += np.log(FOREIGN)
         chance = again.get(char, FLOOR)
         rest = sum(p * (1 if other in script else FOREIGN) for other, p in again.items() if other != char)
         others = "".join(other for other, _ in readings[1:] if other and is_hanzi(other))[:OTHERS]
@@ -74,13 +96,14 @@ def label_all(
 
 
 def _ranked(
-    character: Character, again: dict[str, float], said: str, script: set[str]
+    character: Character, again: dict[str, float], context: Context, script: set[str]
 ) -> list[tuple[str, float]]:
     """Each reading and its log likelihood, best first. The label is the line's, or else the text's."""
-    first = character.guess.chances
+    first, said = character.guess.chances, context.said
     scores = {
         char: IN_LINE * np.log(first.get(char, 0) + FLOOR)
         + (1 - IN_LINE) * np.log(again.get(char, 0) + FLOOR)
+        + WORD_SAY * bool(pairs() & {context.before + char, char + context.after})
         + TEXT_SAY * (char == said != "")
         + np.log(FOREIGN) * (char not in script and char not in (said, character.char))
         for char in dict.fromkeys([*first, *again, said])

@@ -46,6 +46,13 @@ def to_copy(have: Iterable[str], count: int = 12, script: Script = "simplified")
 
 
 @cache
+def pairs() -> frozenset[str]:
+    """Every two characters that follow each other in a word, in either script."""
+    words = WORDS.read_text("utf-8").split()
+    return frozenset(word[at : at + 2] for word in words for at in range(len(word) - 1))
+
+
+@cache
 def _words(script: Script) -> dict[str, list[str]]:
     """By each character that they hold."""
     words = defaultdict(list)

@@ -6,15 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foundry.core.characters import is_hanzi
 from foundry.core.sample import Doubt
 from foundry.intake.pages.fitting import Fitter, Match
-from foundry.intake.pages.labels import Label, label_all, page_script
+from foundry.intake.pages.labels import Label, contexts_of, label_all, page_script
 from foundry.intake.pages.recognise import read_alone
 from foundry.intake.pages.risk import Clues, gather_clues, risk, shortfall
 from foundry.intake.pages.segment import Character
 from foundry.intake.pages.settle import Sharing, can_fit, fit_cost
-from foundry.intake.pages.transcript import expected
 from foundry.reference import bundled
 
 
@@ -69,8 +67,8 @@ def examine(
     characters: Sequence[Character], eligible: set[Character], fitter: Fitter, sharing: Sharing, text: str
 ) -> list[Case]:
     """The most promising forms of each eligible hanzi, read again alone. `characters` are all, in order."""
-    hanzi = [c for c in characters if is_hanzi(c.char)]
-    said = dict(zip(hanzi, expected([c.char for c in hanzi], text), strict=True))
+    contexts = contexts_of(characters, text)
+    hanzi = list(contexts)
     fitted = list(filter(can_fit, hanzi))
     if eligible.isdisjoint(fitted):
         return []
@@ -78,14 +76,14 @@ def examine(
     clues = gather_clues(characters, matches, fitter.pieces, sharing)
     forms = defaultdict[str, list[Character]](list)
     for c in sorted(fitted, key=lambda c: risk(clues[c])):
-        same = forms[said[c] or c.char]
+        same = forms[contexts[c].said or c.char]
         bound = STRICTNESS.safe if len(same) > 1 else STRICTNESS.hopeless
         if c in eligible and len(same) < STRICTNESS.forms and risk(clues[c]) < bound:
             same.append(c)
-    wanted = [c for c in fitted if c in forms[said[c] or c.char]]
+    wanted = [c for c in fitted if c in forms[contexts[c].said or c.char]]
     masks = [fitter.upright(fitter.pieces.mask(c.pieces, fitter.pieces.box(c.pieces))) for c in wanted]
     alone = read_alone(masks, float(np.median([c.line.size for c in hanzi])))
-    labels = label_all(wanted, alone, said, page_script([c.char for c in hanzi]), fitter)
+    labels = label_all(wanted, alone, contexts, page_script([c.char for c in hanzi]), fitter)
     known = [(c, label) for c, label in zip(wanted, labels, strict=True) if bundled().has_strokes(label.char)]
     final = fitter.fit([(label.char, c.pieces) for c, label in known])
     return [
