@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
+from foundry.intake.pages.boxed import clear_rules
 from foundry.intake.pages.flatten import fit_warp
 from foundry.intake.pages.labels import Context, _ranked, page_script
 from foundry.intake.pages.layout import Layout, mapped
@@ -105,5 +106,6 @@ def test_a_boxed_character_loses_the_rules_and_keeps_its_strokes(char, rules):
 def test_a_stroke_from_edge_to_edge_of_a_tight_crop_is_no_rule(char):
     x, y, width, height = cv2.boundingRect(np.uint8(hand()[char] >= 128))
     crop = hand()[char][y - 20 : y + height + 20, x : x + width]
-    ink = read_single(char, 255 - crop).ink >= 128
-    assert ink.sum() > 0.9 * (crop >= 128).sum() * (224 / max(crop.shape)) ** 2
+    dark = crop.copy()
+    clear_rules(dark)
+    assert np.array_equal(dark, crop)

@@ -137,7 +137,8 @@ def test_what_is_struck_out_is_left_out():
     paper = small().rows(LINES).draw([(80, 248), (330, 243), (600, 247)], BLACK, 4)
     paper.draw([(180, 100), (235, 160)], BLACK, 4).draw([(235, 100), (180, 160)], BLACK, 4)
     paper.draw([(265 + 55 * (at % 2), 335 + 8 * at) for at in range(8)], BLACK, 4)
-    kept = set(WRITTEN) - {*LINES[1][:6], LINES[0][1], LINES[2][2]}
+    paper.draw([(435, 165), (495, 95)], BLACK, 4)
+    kept = set(WRITTEN) - {LINES[0][4], *LINES[1][:6], LINES[0][1], LINES[2][2]}
     assert_read(read_page(paper.photo()), kept, 0.75)
 
 

@@ -12,6 +12,8 @@ STEEPEST = 0.16  # slope of a rule
 FAINTEST = 9  # darkness of a rule, averaged over a step
 EVEN = 0.6  # of its usual darkness, that a rule has at the picture's very edge, where a stroke would end
 HEAVIEST = 0.85  # of the ink across a stroke, that a rule may have across it
+PALE = 0.7  # of the pen's darkness, that it may have in a tight crop, where it must also be half as heavy
+END = 0.1  # of the picture on each side, where a rule is seen without the character
 MOST = 4  # rules each way
 
 
@@ -24,7 +26,11 @@ def clear_rules(dark: Grey) -> None:
         for _ in range(MOST):
             if not (rule := _crossing_rule(np.ascontiguousarray(view), size)):
                 break
-            erase(view, rule, size)
+            erase(view, rule, size, _ends(view.shape[1]))
+
+
+def _ends(width: int) -> Grey:
+    return np.r_[: int(END * width), width - int(END * width) : width]
 
 
 def _crossing_rule(dark: Grey, size: float) -> Rule | None:
@@ -36,16 +42,19 @@ def _crossing_rule(dark: Grey, size: float) -> Rule | None:
         return None
     rises = np.arange(-round(STEEPEST * width), round(STEEPEST * width) + 1)
     offsets = np.round(rises[:, None] * ((np.arange(STEPS) + 0.5) / STEPS - 0.5)).astype(int)
-    rows = np.arange(height)[:, None, None] + offsets
-    seen = np.where((rows >= 0) & (rows < height), ridge[rows.clip(0, height - 1), np.arange(STEPS)], 0)
-    ordered = np.sort(seen)
-    ends = np.minimum(seen[..., 0], seen[..., -1])
-    support = np.where(np.minimum(ends, ordered[..., 1]) >= FAINTEST, ends + ordered[..., 1:7].mean(-1), 0)
-    if not support.any():
+    margin = int(offsets.max())
+    padded = np.pad(ridge, ((margin, margin), (0, 0)))
+    level = np.arange(height)[:, None] + margin
+    ends = np.minimum(padded[level + offsets[:, 0], 0], padded[level + offsets[:, -1], -1])
+    row, rise = np.nonzero(ends >= FAINTEST)
+    seen = padded[level[row] + offsets[rise], np.arange(STEPS)].astype(int)
+    faintest = np.sort(seen)[:, 1]  # one step may be hidden under a blot
+    if not (faintest >= FAINTEST).any():
         return None
-    row, rise = np.unravel_index(support.argmax(), support.shape)
-    y = row + rises[rise] * ((np.arange(width) + 0.5) / width - 0.5)
-    rule = Rule(0, y, float(ordered[row, rise, STEPS // 3]))
+    best = np.where(faintest >= FAINTEST, seen[:, 0] + seen[:, -1] + faintest, 0).argmax()
+    rule = Rule(
+        0, row[best] + rises[rise[best]] * ((np.arange(width) + 0.5) / width - 0.5), float(faintest[best])
+    )
     return rule if _is_printed(dark, rule, len(across) // 2) else None
 
 
@@ -62,7 +71,15 @@ def _is_printed(dark: Grey, rule: Rule, reach: int) -> bool:
     stroke = pen * 2 * int(solid.sum()) / max(sum(cv2.arcLength(line, True) for line in outlines), 4)
     band = dark[rows, columns].astype(np.float32)
     weight = (band - np.quantile(band, 0.2, axis=0)).sum(0)
-    low, usual = np.quantile(weight, [0.15, 0.4])
-    dotted = low < 0.5 * usual or usual < 0.2 * stroke
-    runs_out = min(weight[:2].mean(), weight[-2:].mean()) > EVEN * usual
-    return bool((dotted or runs_out) and usual < HEAVIEST * stroke)
+    ends = weight[_ends(len(weight))].reshape(2, -1)
+    # A dotted rule fades and comes back at both ends; a stroke only swells and tapers.
+    middle = dark[rows[reach], columns][_ends(len(weight))].reshape(2, -1)
+    dotted = np.abs(np.diff(middle > 0.5 * middle.max(1, keepdims=True))).sum(1).min() >= 2
+    runs_out = min(weight[:2].mean(), weight[-2:].mean()) > EVEN * ends.mean()
+    # In a picture that is cropped to its character, a fine stroke may well run from edge to edge.
+    tight = all((edge > pen / 2).any() for edge in (dark[:2], dark[-2:], dark[:, :2], dark[:, -2:]))
+    if tight and (np.median(middle) > PALE * pen or not reach < rule.y.mean() < len(dark) - reach):
+        return False
+    return bool(
+        (dotted or runs_out) and ends.mean() < HEAVIEST * stroke * (0.5 if tight or not runs_out else 1)
+    )

@@ -29,6 +29,7 @@ class Match:
     right character against any fault, and of a scribble against the right character. `missing` is how far the
     worst stroke lies from any ink, and `stray` how far each piece lies from any stroke. `misfit` sums both
     kinds over the whole character, and `far` is the share of its ink that no stroke explains.
+    `unsure` is the error that the finder expects in its worst stroke.
     """
 
     skeleton: Floats
@@ -38,6 +39,7 @@ class Match:
     stray: dict[int, float]
     misfit: float
     far: float
+    unsure: float
 
 
 def can_fit(character: Character) -> bool:
@@ -57,6 +59,15 @@ class Fitter:
     def turned(self, points: Floats) -> Floats:
         """(..., 2) points of the flat page as they lie once it is upright, but for a shift."""
         return points[..., ::-1] * (-1, 1) if self.sideways else points
+
+    def picture(self, own: frozenset[int]) -> Grey:
+        """Those pieces alone, upright and cropped."""
+        return self.upright(self.pieces.mask(own, self.pieces.box(own)))
+
+    def in_picture(self, own: frozenset[int], points: Floats) -> Floats:
+        """Points of the flat page, in the pixels of that picture."""
+        left, top, _, bottom = self.pieces.box(own)
+        return self.turned(points - (left, bottom - 1 if self.sideways else top))
 
     def fit(self, claims: Sequence[Claim]) -> list[Match]:
         """Each claim needs some ink, and a character with reference strokes."""
@@ -80,6 +91,7 @@ class Fitter:
                 stray,
                 misfit,
                 far,
+                float(fit.error.max() / extent),
             )
         return [self._known[claim] for claim in claims]
 

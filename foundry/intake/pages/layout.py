@@ -16,6 +16,7 @@ LINE_HEIGHT = (
 )
 SQUEEZE = 0.62  # along the lines, so that widely spaced characters still read as a row
 MOST_PIXELS = 1_200_000  # of the picture in which lines are traced
+LEAST_TEXT = 1.5  # characters; the detector sees less than this in many a blank picture
 EDGE_LENGTH = 2.5  # characters; a shorter straight edge says nothing of the paper's sides
 EDGE_SLOPE = 0.35  # how far from square to the lines a side of the paper may seem
 
@@ -64,7 +65,7 @@ def find_layout(rgb: Grey) -> Layout | None:
     to_photo = to_small * max(rgb.shape) / max(small.shape)
     spots = mapped(np.argwhere(near)[::7, ::-1], cv2.invertAffineTransform(to_small))
     lines = _trace_lines(rgb, to_photo, spots.min(0) - 1.5, spots.max(0) + 1.5, light_ink)
-    if not lines:
+    if sum(np.ptp(line[:, 0]) for line in lines) < LEAST_TEXT:
         return None
     edges = _cross_edges(small, to_small, np.concatenate(lines))
     return Layout(to_photo, lines, edges, light_ink, _is_red_ink(dark[chance > 0.5]))

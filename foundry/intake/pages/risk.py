@@ -11,9 +11,10 @@ import cv2
 import numpy as np
 
 from foundry.core.characters import is_hanzi
-from foundry.intake.pages.fitting import Match
+from foundry.intake.pages.fitting import Fitter, Match
 from foundry.intake.pages.segment import Character, Pieces
 from foundry.intake.pages.settle import Sharing, fit_cost
+from foundry.reference import bundled
 
 NEAR = 0.35  # characters within which other ink bears on one
 SURELY = 8.0  # log odds of a reading beyond which more says nothing
@@ -39,6 +40,11 @@ class Clues(NamedTuple):
     doubted: float  # the finder's odds against it
     ill_neighbour: float  # how ill a close neighbour fits, which may have its ink
     unread: float  # the ink beside it that no character of the line accounts for
+    wide_neighbour: float  # how much too long a close neighbour is
+    narrow_neighbour: float  # or too short
+    unsure: float  # the error that the finder expects in its worst stroke, times `closeness`
+    displaced: float  # how far its worst stroke is from where the others would have it, times `closeness`
+    poached: float  # how much nearer to others' ink than to its own that place is
     in_line: float  # how far the odds of its reading in the line are below SURELY
     alone: float = 0.0  # the same for the reading of its ink alone
 
@@ -61,6 +67,11 @@ WEIGHTS = Clues(
     doubted=0.08,
     ill_neighbour=0.07,
     unread=2.31,
+    wide_neighbour=0,
+    narrow_neighbour=0,
+    unsure=0,
+    displaced=0,
+    poached=0,
     in_line=0.0,
     alone=0.2,
 )
@@ -75,9 +86,10 @@ def shortfall(odds: float) -> float:
 
 
 def gather_clues(
-    characters: Sequence[Character], matches: dict[Character, Match], pieces: Pieces, sharing: Sharing
+    characters: Sequence[Character], matches: dict[Character, Match], fitter: Fitter, sharing: Sharing
 ) -> dict[Character, Clues]:
     """For each character that has a match, before its second reading. `characters` are in order."""
+    pieces = fitter.pieces
     owners = {piece: c for c in characters for piece in c.pieces}
     costs = {c: fit_cost(match) for c, match in matches.items()}
     usual_cost, usual_far, usual_odds = np.median([(costs[c], m.far, m.odds) for c, m in matches.items()], 0)
@@ -101,6 +113,15 @@ def gather_clues(
         overlap = max([-NEAR, *((min(right, box[2]) - max(left, box[0])) / size for left, right in spans)])
         closeness, chance = max([0, *near.values()]), c.guess.chances[c.char]
         area = sum(pieces.areas[piece] for piece in c.pieces)
+        stretches = [
+            0,
+            *(
+                sharing.stretch[owners[p]] * share
+                for p, share in near.items()
+                if p in owners and owners[p] in matches
+            ),
+        ]
+        displaced, poached = _displacement(c, match, fitter) if near else (0, 0)
         clues[c] = Clues(
             always=1,
             crowding=crowding,
@@ -119,9 +140,31 @@ def gather_clues(
             doubted=float(np.clip(usual_odds - match.odds, -3, 10)),
             ill_neighbour=max([0, *(ill[owners[piece]] * near[piece] for piece in near if piece in owners)]),
             unread=_unread(c, beside, pieces, {p: share for p, share in near.items() if p not in owners}),
+            wide_neighbour=max(stretches),
+            narrow_neighbour=-min(stretches),
+            unsure=closeness * min(match.unsure, 0.2),
+            displaced=closeness * displaced,
+            poached=poached,
             in_line=shortfall(float(np.log(chance / (1.0001 - chance)))),
         )
     return clues
+
+
+def _displacement(character: Character, match: Match, fitter: Fitter) -> tuple[float, float]:
+    """The reference is laid over the fitted strokes as a whole. A stroke whose ink a neighbour has is then
+    fitted far from its place, and the neighbour's ink lies there."""
+    model, size = bundled().skeleton(character.char), character.line.size
+    terms = np.column_stack([model.reshape(-1, 2), np.ones(model.size // 2)])
+    due = (terms @ np.linalg.lstsq(terms, match.skeleton.reshape(-1, 2), rcond=1e-3)[0]).reshape(model.shape)
+    box = fitter.pieces.box(character.pieces, int(NEAR * size / 2))
+    own = fitter.pieces.mask(character.pieces, box)
+    x, y = (due - box[:2]).round().astype(int).clip(0, np.array(own.shape[::-1]) - 1).transpose(2, 0, 1)
+    free = (~own, ((fitter.pieces.window(box) == 0) | (own > 0)).view(np.uint8))
+    to_own, to_others = (cv2.distanceTransform(paper, cv2.DIST_L1, 3)[y, x].clip(0, size) for paper in free)
+    displaced = np.linalg.norm(due - match.skeleton, axis=2).mean(1).max() / size
+    return float(min(displaced, 0.35)), float(
+        np.clip((to_own - to_others).mean(1).max() / size + 0.15, 0, 0.3)
+    )
 
 
 def _unread(

@@ -86,11 +86,12 @@ def _refined(ridge: Grey, x: Grey, y: Grey, step: int, darkness: float) -> Rule:
     return Rule(int(left), np.interp(np.arange(left, right), (x + 0.5) * step - 0.5, middle), darkness)
 
 
-def erase(dark: Grey, rule: Rule, size: float) -> None:
+def erase(dark: Grey, rule: Rule, size: float, bare: Grey | None = None) -> None:
     """Takes the rule out of `dark`, in place.
 
     Ink over a rule is darker than the rule alone, so dividing by the rule's own profile leaves the ink.
     Where the rule is too dark for that, ink that arrives on one side and leaves on the other is kept.
+    `bare` are the columns in which to look at the rule, where most have writing in them.
     """
     reach = int(THICKEST * size / 2) + 2
     x, offsets = rule.left + np.arange(len(rule.y)), np.arange(-reach, reach + 1)[:, None]
@@ -100,7 +101,7 @@ def erase(dark: Grey, rule: Rule, size: float) -> None:
     phase = (np.round(rule.y) - rule.y).astype(np.float32)
     centred = _shifted(band, -phase)
     stretches = np.array_split(np.arange(len(x)), max(1, round(len(x) / (STRETCH * size))))
-    profiles = np.stack([_profile(centred[:, stretch]) for stretch in stretches], 1)
+    profiles = np.stack([_profile(centred[:, stretch if bare is None else bare]) for stretch in stretches], 1)
     usual = np.median(profiles, axis=1)
     profiles = np.minimum(profiles, 1.3 * usual[:, None] + 8)
     profile = _shifted(np.repeat(profiles, list(map(len, stretches)), axis=1), phase)

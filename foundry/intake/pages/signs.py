@@ -55,7 +55,7 @@ def judge_signs(characters: Sequence[Character], fitter: Fitter, sharing: Sharin
     for c in characters:
         char = WIDE.get(c.char, c.char)
         if char in SHAPES and c.pieces and _chance(c.guess.chances, char) > SURE:
-            mask = fitter.upright(pieces.mask(c.pieces, pieces.box(c.pieces)))
+            mask = fitter.picture(c.pieces)
             apart = not any(map(pieces.is_cut, c.pieces)) and not pieces.gaps(c.pieces, CLEAR * c.line.size)
             if apart and sharing.margins.get(c, MARGIN) >= MARGIN and _has_shape(char, c, mask, fitter):
                 masks[c] = mask

@@ -13,6 +13,7 @@ from foundry.intake.pages.recognise import read_alone
 from foundry.intake.pages.risk import Clues, gather_clues, risk, shortfall
 from foundry.intake.pages.segment import Character
 from foundry.intake.pages.settle import Sharing, can_fit, fit_cost
+from foundry.intake.pages.struck import struck_odds
 from foundry.reference import bundled
 
 
@@ -26,8 +27,8 @@ class Strictness:
     # Those odds plus the finder's, under which it is a doubt; and the finder's, under which it is left out.
     agreed: float = 1.0
     refused: float = -7.0
-    # Its odds of a scribble from which a character counts as struck out.
-    struck: float = 5.0
+    # The odds of a scribble or a strike from which it is left out.
+    struck: float = 6.0
     # The odds of wrong ink up to which one is taken as a variant, as the page's only form, and as a doubt.
     safe: float = -3.4
     risky: float = -2.2
@@ -47,6 +48,7 @@ class Case:
     label: Label
     match: Match
     clues: Clues
+    struck: float
 
     @property
     def score(self) -> float:
@@ -73,7 +75,7 @@ def examine(
     if eligible.isdisjoint(fitted):
         return []
     matches = dict(zip(fitted, fitter.fit([(c.char, c.pieces) for c in fitted]), strict=True))
-    clues = gather_clues(characters, matches, fitter.pieces, sharing)
+    clues = gather_clues(characters, matches, fitter, sharing)
     forms = defaultdict[str, list[Character]](list)
     for c in sorted(fitted, key=lambda c: risk(clues[c])):
         same = forms[contexts[c].said or c.char]
@@ -81,22 +83,26 @@ def examine(
         if c in eligible and len(same) < STRICTNESS.forms and risk(clues[c]) < bound:
             same.append(c)
     wanted = [c for c in fitted if c in forms[contexts[c].said or c.char]]
-    masks = [fitter.upright(fitter.pieces.mask(c.pieces, fitter.pieces.box(c.pieces))) for c in wanted]
-    alone = read_alone(masks, float(np.median([c.line.size for c in hanzi])))
+    pictures = {c: fitter.picture(c.pieces) for c in wanted}
+    alone = read_alone(list(pictures.values()), float(np.median([c.line.size for c in hanzi])))
     labels = label_all(wanted, alone, contexts, page_script([c.char for c in hanzi]), fitter)
     known = [(c, label) for c, label in zip(wanted, labels, strict=True) if bundled().has_strokes(label.char)]
     final = fitter.fit([(label.char, c.pieces) for c, label in known])
     return [
-        Case(c, label, match, clues[c]._replace(alone=shortfall(label.alone)))
+        Case(
+            c,
+            label,
+            match,
+            clues[c]._replace(alone=shortfall(label.alone)),
+            struck_odds(label.char, pictures[c], fitter.in_picture(c.pieces, match.skeleton), match.crossed),
+        )
         for (c, label), match in zip(known, final, strict=True)
     ]
 
 
 def decide(cases: list[Case], limits: Strictness = STRICTNESS) -> dict[Character, Taken]:
     """Those that are taken, and the near misses of characters that the page otherwise lacks."""
-    cases = [
-        case for case in cases if case.match.crossed < limits.struck and case.match.odds > limits.refused
-    ]
+    cases = [case for case in cases if case.struck < limits.struck and case.match.odds > limits.refused]
     cases.sort(key=lambda case: -case.score)
     taken: dict[Character, Taken] = {}
     have: set[str] = set()
