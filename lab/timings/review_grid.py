@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from foundry.reference.charsets import GB2312
+from foundry.reference import GB2312
 from tests.api.kit import User, serve, zipped
 from tests.web.kit import DESKTOP, PHONE, Visitor, chromium
 

@@ -43,7 +43,8 @@ def start_server(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def server(start_server, engine):
-    settings = {"PUBLIC_HOSTS": HOME_NAME, "OPEN": "true", "COSTLY_PER_MINUTE": 10_000}
+    """With one reader, since each takes seconds to load its models."""
+    settings = {"PUBLIC_HOSTS": HOME_NAME, "OPEN": "true", "COSTLY_PER_MINUTE": 10_000, "READERS": 1}
     return start_server(engine.environment | {f"HANDFONT_{name}": value for name, value in settings.items()})
 
 

@@ -7,8 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from foundry.reference import bundled
 from tests.api.kit import PATIENCE
 from tests.intake.paper import strokes
 
@@ -18,6 +20,7 @@ PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobil
 # Chromium resolves this to loopback, yet, like an address at home, it is not a secure context.
 HOME_NAME = "handfont.test"
 PAD_MARGIN = 0.1
+SHEET_HANZI = bundled().sheet_characters()
 
 # Only a failing test waits this long. Set PAGE_PATIENCE lower while you mend one.
 PATIENCE_MS = 1000 * float(os.environ.get("PAGE_PATIENCE", PATIENCE / 2))
@@ -177,6 +180,12 @@ class Visitor:
         node = self.devtools.send("DOM.querySelector", {"nodeId": root, "selector": selector})
         fonts = self.devtools.send("CSS.getPlatformFontsForNode", node)["fonts"]
         return {font["familyName"]: font["isCustomFont"] for font in fonts}
+
+
+def breaks_of_accessibility(page):
+    """Axe's report, or nothing if it finds no fault."""
+    found = Axe().run(page)
+    return found.generate_report() if found.violations_count else ""
 
 
 def corners(line, tolerance=0.02):

@@ -4,13 +4,14 @@ import numpy as np
 import pypdfium2
 from playwright.sync_api import expect
 
-from foundry.reference.charsets import GB2312, sheet_characters
+from foundry.reference import GB2312
 from tests.api.kit import named, until, zipped
 from tests.intake.paper import filled, ink, photographed, saved
+from tests.web.kit import SHEET_HANZI
 
 
 def test_next_does_not_replace_what_another_device_has_just_written(visit, user):
-    first, second, third = sheet_characters()[:3]
+    first, second, third = SHEET_HANZI[:3]
     visitor = visit().open_hand(user, "write/screen")
     user.upload(named(first), named(second))
     visitor.sees("2 saved so far.")
@@ -84,10 +85,10 @@ def test_a_box_drawn_while_the_last_is_being_sent_is_kept(visit, user):
 
 
 def test_the_tally_counts_the_sheets_own_and_one_pdf_has_all_that_is_missing(visit, user):
-    others = "".join(char for char in GB2312 if char not in sheet_characters())[:60]
-    user.upload(("hand.zip", zipped(sheet_characters()[:5] + others)))
+    others = "".join(char for char in GB2312 if char not in SHEET_HANZI)[:60]
+    user.upload(("hand.zip", zipped(SHEET_HANZI[:5] + others)))
     visitor = visit().open_hand(user, "upload")
-    visitor.sees(f"5 of the {len(sheet_characters())} most useful, and 60 others")
+    visitor.sees(f"5 of the {len(SHEET_HANZI)} most useful, and 60 others")
     pages = user.get()["pages"]
     _, pdf = visitor.download(f"Print all {sum(page['cells'] for page in pages) - 5} still missing")
     assert len(pypdfium2.PdfDocument(pdf)) == len(pages)

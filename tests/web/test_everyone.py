@@ -5,17 +5,28 @@ from pathlib import Path
 from typing import get_args
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from foundry.core.progress import STAGES
 from foundry.core.sample import Doubt
 from foundry.intake.problems import MESSAGES
 from foundry.reference import bundled
 from tests.api.kit import named
-from tests.web.kit import DESKTOP, PHONE
+from tests.web.kit import DESKTOP, PHONE, breaks_of_accessibility
 
 SCRIPTS = Path(__file__).parents[2] / "app" / "web" / "js"
-STEPS = ("start", "write/any", "write/sheets", "write/screen", "upload", "review", "build", "try", "take")
+STEPS = (
+    "start",
+    "write/any",
+    "write/sheets",
+    "write/screen",
+    "upload",
+    "review",
+    "build",
+    "try",
+    "letter",
+    "take",
+)
 
 
 @pytest.mark.parametrize(
@@ -30,8 +41,7 @@ def test_no_step_breaks_an_accessibility_rule_or_scrolls_sideways(visit, user, d
     for step in STEPS:
         visitor.go(step)
         expect(page.locator("h1")).to_have_count(1)
-        found = Axe().run(page)
-        assert found.violations_count == 0, f"{step}: {found.generate_report()}"
+        assert breaks_of_accessibility(page) == "", step
         assert page.evaluate("document.documentElement.scrollWidth") <= device["viewport"]["width"], step
 
 
@@ -45,6 +55,7 @@ def test_every_text_is_in_both_languages_and_the_choice_is_kept(visit):
     assert set(re.findall(r'\bt\("([^"]+)"', source)) <= set(words)
     assert {f"problem.{code}" for code in MESSAGES if code != "missing_file"} <= set(words)
     assert {f"doubt.{doubt}" for doubt in get_args(Doubt)} <= set(words)
+    assert {f"stage.{stage}" for stage in STAGES} <= set(words)
     visitor.press("中文")
     visitor.reopen()
     visitor.sees("给字体起个名字")
@@ -57,6 +68,7 @@ def test_a_traditional_reader_gets_traditional_words_and_sheets(visit):
     visitor = visit(locale="zh-HK")
     visitor.page.goto("/")
     visitor.press("開始寫字")
+    visitor.sees("儲存私人連結")
     visitor.go("write/screen")
     asked = ""
     for _ in range(12):

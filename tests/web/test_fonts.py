@@ -80,6 +80,7 @@ def test_the_folded_options_reach_the_build_and_come_back(visit, user):
     page = visitor.page
     expect(page.get_by_label("Slant")).to_be_hidden()
     page.get_by_text("More options").click()
+    expect(page.get_by_label("Standard", exact=True)).to_be_checked()
     page.get_by_label("Slant").fill("-6")
     page.get_by_label("Even out sizes and tilt").fill("0.5")
     page.get_by_label("Also make these characters").fill("喆 𠮷\u3000龘喆")

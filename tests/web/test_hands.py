@@ -3,9 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from foundry.reference.charsets import sheet_characters
 from tests.api.kit import User, until
-from tests.web.kit import PHONE
+from tests.web.kit import PHONE, SHEET_HANZI
 
 
 @pytest.fixture
@@ -84,8 +83,8 @@ def test_coming_back_leads_to_the_pad_at_the_next_character(visit, user):
     visitor.sees("1 saved so far.")
     visitor.reopen()
     visitor.press("Test")
-    assert visitor.asked() == sheet_characters()[2]
-    assert visit(device=PHONE).open_hand(user).asked() == sheet_characters()[2]
+    assert visitor.asked() == SHEET_HANZI[2]
+    assert visit(device=PHONE).open_hand(user).asked() == SHEET_HANZI[2]
 
 
 def test_the_page_asks_to_save_the_link_until_it_is_saved(visit):

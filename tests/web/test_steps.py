@@ -6,10 +6,10 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from foundry.reference.charsets import GB2312, sheet_characters
+from foundry.reference import GB2312
 from tests.api.kit import User, named, until, zipped
 from tests.intake.paper import ink, saved
-from tests.web.kit import ACROSS, DOWN, PHONE
+from tests.web.kit import ACROSS, DOWN, PHONE, SHEET_HANZI
 
 
 def stored_ink(user, char):
@@ -146,7 +146,7 @@ def test_a_grid_of_900_loads_only_what_is_near_and_works_by_keyboard(visit, user
     assert page.locator(".tile[tabindex='0']").count() == 1
     page.locator(".tile").first.press("End")
     expect(pictures.last).to_have_js_property("naturalWidth", 256)
-    last = max(set(GB2312[:900]) - set(sheet_characters()))
+    last = max(set(GB2312[:900]) - set(SHEET_HANZI))
     assert pictures.count() < 150
     page.keyboard.press("Enter")
     visitor.sees(f"Your {last}")

@@ -9,9 +9,10 @@ from fontTools.ttLib import TTFont
 from playwright.sync_api import expect
 
 from foundry.core.options import MIN_SAMPLES
-from foundry.reference.charsets import GB2312, sheet_characters
+from foundry.intake.sheets.editions import default_characters
+from foundry.reference import GB2312
 from tests.intake.paper import filled, photographed, saved
-from tests.web.kit import HOME_NAME, PHONE
+from tests.web.kit import HOME_NAME, PHONE, SHEET_HANZI
 
 BUILD_MS = 900_000  # only a failing test waits this long
 KEY = "a key of sixteen+ letters"
@@ -28,7 +29,7 @@ def test_by_photos(visit, start_server):
     assert len(pypdfium2.PdfDocument(pdf)) == 10
 
     visitor.press("I have written some: upload")
-    first_page = sheet_characters()[:90]
+    first_page = default_characters()[:90]
     photo = photographed(filled(None, instead=dict.fromkeys(first_page[60:])))
     visitor.choose_files("Choose files", {"IMG_1.jpg": saved(photo), "notes.txt": b"not a picture"})
     visitor.sees("Page 1: 60 characters read.")
@@ -48,7 +49,7 @@ def test_by_photos(visit, start_server):
     expect(page.locator("h1")).not_to_have_text("Making your font", timeout=BUILD_MS)
 
     visitor.press("Try the font")
-    made = next(char for char in GB2312 if char not in first_page)
+    made = next(char for char in GB2312 if char not in first_page[:60])
     page.get_by_label("Your text").fill(f"{first_page[0]}{made}a한")
     page.get_by_label("Mark the made characters").check()
     expect(page.locator(".text span")).to_have_class(["written", "made", "made", "lacking"])
@@ -63,6 +64,9 @@ def test_by_photos(visit, start_server):
     assert name == "Grandpa.ttf" and set(map(ord, GB2312)) <= set(font.getBestCmap())
     assert drawn_with == {family: True} and family.startswith("Grandpa")
     visitor.sees(f"In Word’s font menu it is {family}")
+    page.get_by_text("For a website").click()
+    name, sliced = visitor.download("Sliced, with CSS (ZIP)")
+    assert name == "Grandpa.web.zip" and "font.css" in zipfile.ZipFile(io.BytesIO(sliced)).namelist()
 
 
 @pytest.fixture
@@ -85,7 +89,7 @@ def test_by_drawing_on_a_phone_over_plain_http(visit, home_server):
     for _ in range(MIN_SAMPLES):
         written.append(visitor.write("pen"))
         page.keyboard.press("Enter")
-    assert "".join(written) == sheet_characters()[:MIN_SAMPLES]
+    assert "".join(written) == SHEET_HANZI[:MIN_SAMPLES]
     for label in ("检查我的字", "去生成字体", "开始生成", "试用字体"):
         visitor.press(label)
 

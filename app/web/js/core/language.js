@@ -40,7 +40,10 @@ export function switchScript() {
 }
 
 /** A key's Chinese whatever the page's language, for text that is set in the user's font. */
-export const inScript = (key, wanted) => (words[wanted] ?? WORDS)[key][1];
+export function inScript(key, wanted) {
+  const text = (words[wanted] ?? WORDS)[key][1];
+  return wanted === "traditional" ? text.replaceAll("“", "「").replaceAll("”", "」") : text;
+}
 
 export function t(key, values = {}) {
   const text = chinese ? inScript(key, script) : WORDS[key][0];

@@ -24,18 +24,19 @@ function inStore(mode, ask) {
   );
 }
 
-/** `page` is from an upload's answer. `file` is null for a page out of a PDF or a ZIP. */
-export async function keepPhoto(entry, { id, name, marks }, file) {
-  const photo = { name, marks, file };
-  await inStore("readwrite", (store) => store.put(photo, keyOf(entry, id))).catch(() =>
-    unkept.set(keyOf(entry, id), photo),
-  );
+/** `page` is from an upload's answer. */
+export async function keepPhoto(entry, { id, marks }, file) {
+  // As bytes, since WebKit does not store a File in a private window.
+  const photo = { marks, name: file.name, type: file.type, bytes: await file.arrayBuffer() };
+  const key = keyOf(entry, id);
+  await inStore("readwrite", (store) => store.put(photo, key)).catch(() => unkept.set(key, photo));
 }
 
-/** Resolves to {name, marks, file}, or to undefined if the page was sent from another browser. */
+/** Resolves to {marks, file}, or to nothing if this browser has no photo of the page. */
 export async function photoOf(entry, pageId) {
   const key = keyOf(entry, pageId);
-  return unkept.get(key) ?? inStore("readonly", (store) => store.get(key)).catch(() => undefined);
+  const photo = unkept.get(key) ?? (await inStore("readonly", (store) => store.get(key)).catch(() => null));
+  return photo && { marks: photo.marks, file: new File([photo.bytes], photo.name, { type: photo.type }) };
 }
 
 /** One page's, or all of a hand's. */

@@ -10,7 +10,7 @@ import { state, update } from "./state.js";
 
 const AT_ONCE = 2; // one is sent while another is read
 const REFRESH_SECONDS = 0.5; // a folder of single pictures would otherwise ask for the hand after each
-const MOST_NAMED = 200; // uploads whose file names this browser keeps
+const MOST_NAMED = 500; // uploads and free pages whose file names this browser keeps
 
 let queue = [];
 let running = 0;
@@ -48,15 +48,17 @@ export function retry(upload) {
   advance();
 }
 
+/** Of an upload or a free page that this browser sent. The server keeps no names. */
+export const fileNameOf = (id) => note("names")?.find(([known]) => known === id)?.[1];
+
 /** The results that the server remembers, newest first, under the names that this browser remembers. */
 export async function earlierUploads() {
-  const names = new Map(note("names"));
   const { uploads } = await askHand("GET", "/uploads");
   return uploads.map(({ id, created_at, files }) => ({
     key: id,
     id,
     created_at,
-    name: names.get(id),
+    name: fileNameOf(id),
     stage: "done",
     pages: files.flatMap((file) => file.pages),
   }));
@@ -64,7 +66,6 @@ export async function earlierUploads() {
 
 export async function clearResults() {
   await askHand("DELETE", "/uploads");
-  setNote("names", null);
   queue = queue.filter((upload) => isUnfinished(upload) || upload.entry.id !== state.entry.id);
 }
 
@@ -93,9 +94,11 @@ async function send(upload) {
     if (text.trim()) form.append("text", text);
     const { id, files } = await askHand("POST", `/sheets?${order}`, { entry, form, onSent });
     const { pages } = files[0];
-    setNote("names", [[id, file.name], ...(note("names", entry) ?? [])].slice(0, MOST_NAMED), entry);
-    const photo = pages.length === 1 && file.type.startsWith("image/") ? file : null;
-    for (const page of pages) if (page.id) await keepPhoto(entry, page, photo);
+    const named = [[id, file.name], ...pages.filter((page) => page.id).map((page) => [page.id, page.name])];
+    setNote("names", [...named, ...(note("names", entry) ?? [])].slice(0, MOST_NAMED), entry);
+    // A browser cannot show a page out of a PDF or a ZIP.
+    if (pages[0]?.id && file.type.startsWith("image/"))
+      await keepPhoto(entry, pages[0], file).catch(() => {});
     Object.assign(upload, { stage: "done", id, pages });
     refreshing ??= pause(REFRESH_SECONDS).then(() => {
       refreshing = null;

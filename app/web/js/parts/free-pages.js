@@ -3,28 +3,31 @@
 import { askHand } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { note, setNote } from "../core/keyring.js";
-import { t, when } from "../core/language.js";
-import { photoOf } from "../core/photos.js";
+import { t } from "../core/language.js";
 import { fetched, region, state, update } from "../core/state.js";
+import { fileNameOf } from "../core/uploads.js";
 import { button } from "./controls.js";
 import { leavePageOut, showFreePage } from "./marked-photo.js";
 import { callout } from "./messages.js";
 
 async function readPages() {
   if (!state.samples.some((sample) => sample.page)) return [];
-  const { entry } = state;
-  const { pages } = await askHand("GET", "/pages");
-  const named = async (page) => ({
-    ...page,
-    name: (await photoOf(entry, page.id))?.name ?? when(page.created_at),
-  });
-  return Promise.all(pages.filter((page) => page.samples > 0).map(named));
+  return (await askHand("GET", "/pages")).pages.filter((page) => page.samples > 0);
 }
 
-/** Returns a getter of the hand's free pages, which stays fresh until `signal` aborts. */
+/** Returns a getter of the hand's free pages, with names, which stays fresh until `signal` aborts. */
 export function followPages(signal) {
   const pages = fetched(signal, () => state.hand?.revision, readPages);
-  return () => pages() ?? [];
+  return () => {
+    const all = (state.entry && pages()) ?? [];
+    const names = all.map(({ id }) => fileNameOf(id));
+    // A phone's camera may call every photo image.jpg.
+    const tells = (name) => name && names.indexOf(name) === names.lastIndexOf(name);
+    return all.map((page, at) => ({
+      ...page,
+      name: tells(names[at]) ? names[at] : t("free.numbered", { n: at + 1 }),
+    }));
+  };
 }
 
 export function strangerNotices(signal, pages = followPages(signal)) {

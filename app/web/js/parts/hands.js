@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { newestSamples, reopenHand } from "../core/hand.js";
-import { fontJob } from "../core/jobs.js";
+import { fontJob, writtenSince } from "../core/jobs.js";
 import { entries, labelOf, note } from "../core/keyring.js";
 import { t, when } from "../core/language.js";
 import { unsent } from "../core/outbox.js";
@@ -18,9 +18,13 @@ export const writesOnScreen = () =>
 export function stepToResume() {
   const { hand } = state;
   if (state.gone) return "write";
+  // After a build, only for one who has gone on with the pad, not one who mended a few characters on it.
+  const mostlyDrawn =
+    2 * state.samples.filter(({ source }) => source === "pen").length > state.samples.length;
+  const goesOn = !hand.jobs.length || (mostlyDrawn && writtenSince().length > 0);
+  if (goesOn && writesOnScreen() && hand.missing.length) return "write/screen";
   if (fontJob()) return "try";
   if (hand.jobs.length) return "build";
-  if (writesOnScreen() && hand.missing.length) return "write/screen";
   return hand.needed === 0 ? "review" : state.samples.length ? "upload" : "write";
 }
 

@@ -6,6 +6,7 @@ import { t } from "../core/language.js";
 import { forgetPhotos, photoOf } from "../core/photos.js";
 import { samplePicture } from "../core/pictures.js";
 import { region, state, watch } from "../core/state.js";
+import { fileNameOf } from "../core/uploads.js";
 import { boxCharacters } from "./boxer.js";
 import { button } from "./controls.js";
 import { confirmFirst, openDialog } from "./dialog.js";
@@ -13,6 +14,8 @@ import { relabelling, removeSample } from "./sample-card.js";
 import { decodedImage, zoomable } from "./zoom.js";
 
 const LABEL = 0.42; // of the usual character's width; more reads better, and hides more of the ink
+const TAP_PIXELS = 42; // the photo opens zoomed until the usual character is this wide
+const WINDOW_PIXELS = 840; // the widest that the dialog shows it
 
 /** Where a quadrilateral starts along an axis, and its length. */
 function extent(quad, axis) {
@@ -54,8 +57,6 @@ function correct(sample) {
 /** A button over each place in `marks` that follows its sample's label, and goes when the sample does. */
 function markButtons(signal, marks) {
   let samples = new Map();
-  const widths = marks.map(({ quad }) => extent(quad, 0)[1]).sort((a, b) => a - b);
-  const side = widths[widths.length >> 1];
   const buttons = marks.map(({ sample: id, quad }) => {
     const element = h(
       "button.mark",
@@ -65,7 +66,6 @@ function markButtons(signal, marks) {
     const [[left, width], [top, height]] = [extent(quad, 0), extent(quad, 1)];
     for (const [name, share] of Object.entries({ left, top, width, height }))
       element.style[name] = `${share * 100}%`;
-    element.style.setProperty("--label", `${LABEL * side * 100}cqw`);
     return [id, element];
   });
   let shown;
@@ -84,7 +84,14 @@ function markButtons(signal, marks) {
 
 function markedPhoto(signal, image, marks) {
   signal.addEventListener("abort", image.release);
-  const { viewport, zoomer } = zoomable(h("div.stage.marked-photo", image, markButtons(signal, marks)));
+  const widths = marks.map(({ quad }) => extent(quad, 0)[1]).sort((a, b) => a - b);
+  const usual = widths[widths.length >> 1] ?? 1;
+  const stage = h("div.stage.marked-photo", image, markButtons(signal, marks));
+  stage.style.setProperty("--label", `${LABEL * usual * 100}cqw`);
+  const { viewport, zoomer } = zoomable(stage, TAP_PIXELS / (usual * Math.min(innerWidth, WINDOW_PIXELS)));
+  requestAnimationFrame(() =>
+    stage.querySelector(".mark:not([hidden])")?.scrollIntoView({ inline: "center", block: "nearest" }),
+  );
   return [h("p.hint", t("free.how")), h("div.box-tools", zoomer), viewport];
 }
 
@@ -110,7 +117,7 @@ function tiles(signal, pageId) {
 
 export async function showFreePage(pageId) {
   const photo = await photoOf(state.entry, pageId);
-  const image = photo?.file && (await decodedImage(photo.file, t("free.photo")));
+  const image = photo && (await decodedImage(photo.file, t("free.photo")));
   const draw = ({ close, signal }) => [
     image ? markedPhoto(signal, image, photo.marks) : tiles(signal, pageId),
     h(
@@ -119,5 +126,5 @@ export async function showFreePage(pageId) {
       button(t("free.leaveOut"), () => leavePageOut(pageId, close), "quiet"),
     ),
   ];
-  openDialog(photo?.name ?? t("free.taken"), draw, "wide");
+  openDialog(fileNameOf(pageId) ?? t("free.taken"), draw, "wide");
 }

@@ -1,6 +1,6 @@
 // A photo in a window that scrolls, with a slider to zoom it.
 
-import { h } from "../core/dom.js";
+import { clamp, h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { slider } from "./controls.js";
 
@@ -17,8 +17,12 @@ export async function decodedImage(file, alt) {
   }
 }
 
-/** Returns the slider, and the window around `stage`. */
-export function zoomable(stage) {
+const MOST_ZOOM = 8;
+
+/** Returns the slider, and the window around `stage`, which starts at `first` times the window's width. */
+export function zoomable(stage, first = 1) {
+  const value = clamp(Math.round(first * 4) / 4, 1, MOST_ZOOM);
+  stage.style.width = `${value * 100}%`;
   const viewport = h("div.viewport", stage);
   function zoom(times) {
     const { scrollLeft, scrollTop, clientWidth, clientHeight } = viewport;
@@ -27,5 +31,5 @@ export function zoomable(stage) {
     const centred = (start, size) => (start + size / 2) * growth - size / 2;
     viewport.scrollTo(centred(scrollLeft, clientWidth), centred(scrollTop, clientHeight));
   }
-  return { viewport, zoomer: slider(t("box.zoom"), { min: 1, max: 8, step: 0.25, value: 1 }, zoom) };
+  return { viewport, zoomer: slider(t("box.zoom"), { min: 1, max: MOST_ZOOM, step: 0.25, value }, zoom) };
 }

@@ -72,6 +72,7 @@ function downloads(font, job) {
       h("p.hint", t("take.web.text")),
       h(
         "div.actions",
+        button(t("take.slices"), fetcher("web.zip", "web.zip"), "plain", "download"),
         button(t("take.woff2"), fetcher("font.woff2", "woff2"), "plain", "download"),
       ),
     ),

@@ -72,7 +72,7 @@ export function uploadStep(signal) {
     "box",
   );
   const pages = followPages(signal);
-  const phrases = h("div");
+  const phrases = h("div", phrasesToCopy(signal));
   const sheets = h("div.stack", h("h2", t("map.title")), pageMap(signal), missingSheets(signal));
   watch(signal, () => {
     phrases.hidden = !state.samples.length;

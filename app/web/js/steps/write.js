@@ -38,7 +38,7 @@ function onAnyPaper(signal) {
       tipList("any", ["find", "light", "one"]),
       h("div.actions", link("#/upload", t("any.upload"), "primary", "camera")),
     ),
-    h("div.stack", scriptChoice(null)),
+    h("div.stack", phrasesToCopy(signal), scriptChoice(null)),
   );
 }
 

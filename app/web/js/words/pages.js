@@ -35,6 +35,7 @@ export default {
     "可以不填。先贴在这里再选照片，能认出更多的字；有些出入也没关系。",
   ],
   "free.title": ["Pages of handwriting", "手写的页"],
+  "free.numbered": ["Handwritten page {n}", "手写第 {n} 页"],
   "free.count": ["{n} {n|character|characters}", "{n} 个字"],
   "free.see": ["See what was taken", "看看取了哪些字"],
   "free.taken": ["Taken from this page", "从这一页取的字"],

@@ -36,7 +36,7 @@ export default {
     "删除后无法恢复，不过可以重新写一个。",
   ],
   "doubt.unfinished": ["Looks unfinished", "好像没写完"],
-  "doubt.unsure": ["Not surely this character", "不确定是不是这个字"],
+  "doubt.unsure": ["Hard to read", "不确定是不是这个字"],
   "sample.orIsIt": ["Or is it", "或者是"],
   "sample.notThis": ["Not {char}", "不是“{char}”"],
   "sample.really": ["Which character is it really?", "它其实是哪个字？"],
