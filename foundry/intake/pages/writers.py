@@ -15,7 +15,7 @@ LEAST = 25  # different hanzi that a signature needs
 # right-falling, upright and left-falling strokes; the length of short ones; width against height; how much
 # larger complex characters are; distance from the reference; bend of straight strokes; blobs to a stroke.
 TOLERANCES = np.array([0.03, 0.05, 0.035, 0.045, 0.05, 0.06, 0.04, 0.06, 0.12, 0.11])
-ANOTHER = 2.1  # the distance from which two pages are in different hands; less warns more often
+ANOTHER = 1.9  # the distance from which two pages are in different hands; less warns more often
 
 
 def signature(written: Sequence[tuple[str, NDArray[np.floating], int]]) -> tuple[float, ...]:
