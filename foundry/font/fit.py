@@ -16,7 +16,7 @@ from foundry.reference import bundled
 
 # The paper between two hanzi without kerning, as Word sets them, as a share of a hanzi's longer side. Less
 # makes larger glyphs, of which more must be squeezed into the line.
-GAP = 0.31
+GAP = 0.3
 SCALES = (1.1, 1.3)  # a typical hanzi then takes from 0.86 em, as in a text face, to a whole em
 # A fit is rounded to these, so that a few new samples seldom change it, and with it every other glyph.
 SCALE_STEP, SIZE_STEP, PEN_STEP, SLANT_STEP = 0.02, 20, 0.25, 0.02

@@ -21,19 +21,20 @@ AIR = 0.08  # of what a hanzi is narrower than usual, on each side: 卜 takes mo
 AROUND_STOP = {"simplified": (30, 300), "traditional": (170, 200)}
 OUTSIDE, INSIDE = 130, 10  # of a bracket or a quote
 AROUND_OTHERS = 80
-STOP_TO_CLOSER = -250  # between a stop and a closing bracket or quote, as in 。”
+STOP_TO_CLOSER = -210  # between a stop and a closing bracket or quote, as in 。”
 STEP = 12  # font units to which trims are rounded: more gives fewer rules, and a less even line
 
 
 def hanzi_trims(shapes: Shapes, fit: Fit) -> Indices:
     """(glyphs, 2). Each side keeps about the same paper, so a tip comes nearer its neighbour than a stem."""
     x, lengths = shapes.points.real, np.abs(shapes.tangents())
-    left, right = shapes.span(x)
+    (left, right), (bottom, top) = shapes.span(x), shapes.span(shapes.points.imag)
+    tall = ((top - bottom) / fit.side).clip(max=1)  # the tips of 一 would run on into a neighbour's strokes
 
     def bearing(edge: Values) -> Values:
         near = shapes.sum(lengths * np.exp(-np.abs(x - shapes.each(edge)) / (DEPTH * fit.side)))
         tuck = (DEPTH * np.log(fit.side / near.clip(1))).clip(0, TUCK)
-        return (BEARING - tuck) * fit.side + AIR * (fit.width - (right - left)).clip(0)
+        return (BEARING - tall * tuck) * fit.side + AIR * (fit.width - (right - left)).clip(0)
 
     return _rounded(left - bearing(left), UNITS - right - bearing(right))
 

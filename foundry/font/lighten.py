@@ -38,13 +38,6 @@ def lightened(ttf: bytes, glyphs: Collection[int]) -> bytes:
 
 
 def _refitted(shapes: Shapes) -> Shapes:
-    (before, after), t = shapes.neighbours(), np.arange(CHORDS) / CHORDS
-    points = shapes.points[:, None]
-    corners = (
-        points + (before[:, None] - points) * (1 - t) ** 2 / 2 + (after[:, None] - points) * t**2 / 2
-    ).ravel()
-    closed = np.insert(corners, CHORDS * shapes.contours[1:], corners[CHORDS * shapes.contours[:-1]])
-    bounds = CHORDS * shapes.contours + np.arange(len(shapes.contours))
-    ranges = np.column_stack([bounds[:-1], bounds[1:]])
-    controls, contours = splines(closed / PIXEL, ranges, shapes.glyphs, TOLERANCE, PIXEL / GRID)
+    corners, ranges = shapes.polygons(CHORDS)
+    controls, contours = splines(corners / PIXEL, ranges, shapes.glyphs, TOLERANCE, PIXEL / GRID)
     return Shapes(controls * GRID, contours, shapes.glyphs)

@@ -60,6 +60,15 @@ class Shapes:
         before, after = self.neighbours()
         return (after - before) / 2
 
+    def polygons(self, chords: int) -> tuple[Points, Indices]:
+        """Corners on the curves, so many to a span, and each closed polygon's start and end in them."""
+        (before, after), t = self.neighbours(), np.arange(chords)[:, None] / chords
+        offsets = (before - self.points) * (1 - t) ** 2 + (after - self.points) * t**2
+        corners = (self.points + offsets / 2).T.ravel()
+        closed = np.insert(corners, chords * self.contours[1:], corners[chords * self.contours[:-1]])
+        bounds = chords * self.contours + np.arange(len(self.contours))
+        return closed, np.column_stack([bounds[:-1], bounds[1:]])
+
     def at(self, points: Points) -> Self:
         return replace(self, points=points)
 
