@@ -40,7 +40,7 @@ def drawn(record: bytes) -> tuple[NDArray[np.uint8], float]:
         page, [(FINE * np.column_stack([each.real, each.imag])).astype(np.int32) for each in polygons], 255
     )
     area = abs(sum((each[:-1].conj() * each[1:]).imag.sum() for each in polygons)) / 2
-    return cv2.resize(page, (SIDE, SIDE), interpolation=cv2.INTER_AREA), area
+    return np.asarray(cv2.resize(page, (SIDE, SIDE), interpolation=cv2.INTER_AREA), np.uint8), area
 
 
 def pieces(ink: Ink, connectivity: int) -> list[Ink]:

@@ -43,9 +43,11 @@ def names_for(name: str, script: Script = "simplified") -> Names:
     plain = _family(unicodedata.normalize("NFKC", typed))
     english = _family(anyascii(plain)) or Options.name
     chinese = DEFAULT_CHINESE[script] if plain in ("", Options.name) else plain
-    return Names(
-        *(f"{each} Hand" if re.fullmatch(TAKEN, each.lower()) else each for each in (chinese, english)), typed
-    )
+    return Names(_untaken(chinese), _untaken(english), typed)
+
+
+def _untaken(family: str) -> str:
+    return f"{family} Hand" if re.fullmatch(TAKEN, family.lower()) else family
 
 
 def _family(text: str) -> str:

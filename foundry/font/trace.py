@@ -19,7 +19,7 @@ TOLERANCE = 0.6  # pixels that a curve may stray from the ink's edge: more gives
 # An outline of more bytes than this is fitted again, more loosely. That holds down the size of a font
 # from a dry pen or a grainy scan; more keeps more of their grain.
 LARGEST = 850
-LOOSER = (1, 1.4, 2.2, 3.3)  # times TOLERANCE, tried in turn until an outline is small enough
+LOOSER = (1, 1.4, 2.2, 3.3, 4.5)  # times TOLERANCE, tried in turn until an outline is small enough
 GRAIN = 20  # pixels: a looser fit leaves out smaller blots and pinholes, but never a dot or a loop
 BATCH = 96  # bitmaps for one run of potrace: its start-up against an even load on the cores
 
