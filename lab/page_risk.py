@@ -25,7 +25,7 @@ from foundry.intake.pages.recognise import measure_lines, read_line
 from foundry.intake.pages.risk import Clues
 from foundry.intake.pages.segment import Pieces, segment
 from foundry.intake.pages.settle import settle
-from foundry.intake.pages.verdict import examine
+from foundry.intake.pages.verdict import Strictness, examine
 from foundry.intake.typefaces import Typeface
 from foundry.training.hands import font_folder
 
@@ -88,7 +88,9 @@ def cases_of(page: Page, truths: list[Grey]) -> list[tuple[Clues, bool]]:
     labels = pieces.labels.ravel()
     shares = np.stack([np.bincount(labels[truth], minlength=len(pieces.boxes)) for truth in truths])
     cases = []
-    for case in examine(characters, set(characters), fitter, sharing, ""):
+    for case in examine(
+        characters, set(characters), fitter, sharing, "", Strictness(safe=np.inf, hopeless=np.inf)
+    ):
         own = shares[:, list(case.character.pieces)].sum(1)
         wrong = own.max() < 0.95 * max(own.sum(), shares[own.argmax(), 1:].sum())
         if case.label.odds > 0:

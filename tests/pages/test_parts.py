@@ -23,7 +23,7 @@ def test_the_warp_levels_curled_lines_and_leads_back_to_the_photo(seed):
     x = np.linspace(-10, 10, 80)
     lines = [np.column_stack([x, y + (slope + fan * y) * x + curl * x**2]) for y in range(-12, 13, 2)]
     to_photo = 50 * np.array([[np.cos(turn), -np.sin(turn), 20], [np.sin(turn), np.cos(turn), 20]])
-    warp = fit_warp(Layout(to_photo, lines, np.zeros((0, 2, 2)), False, False))
+    warp = fit_warp(Layout(to_photo, lines, np.zeros((0, 2, 2)), False, False), 2000)
     for line in lines:
         flat = warp.to_flat(line)
         assert np.ptp(flat[:, 1]) < 0.03 * warp.scale

@@ -16,6 +16,8 @@ GRID = 16  # pixels between the points at which the warp is computed
 # The powers of x and y in the lines' bend: slope, curl, and how both change down the page.
 BEND = np.array([(1, 0), (2, 0), (3, 0), (4, 0), (1, 1), (2, 1), (3, 1), (1, 2), (2, 2)])
 STIFFNESS = 0.4  # more keeps the bend nearer to a plain turn where there are few lines
+FOCAL_LENGTH = 0.76  # of a phone's main camera, in longer sides of its photo
+MOST_STRETCH = 1.35  # which undoes a view from 42 degrees
 SQUARENESS = 0.6  # characters of edge that count as much as the guess that the sides are square to the lines
 
 
@@ -28,6 +30,7 @@ class Warp:
     reach: float
     bend: Floats
     lean: Floats
+    stretch: Floats  # along the lines and across them, against foreshortening
     corner: Floats  # of the flat page, in characters
     scale: float  # pixels to a character
     shape: tuple[int, int]
@@ -35,10 +38,12 @@ class Warp:
     def to_flat(self, points: Floats) -> Floats:
         """From the layout's frame."""
         unit = (points - self.centre) / self.reach
-        return ((unit + _shift(unit, self.bend, self.lean)) * self.reach - self.corner) * self.scale
+        return (
+            (unit + _shift(unit, self.bend, self.lean)) * self.reach * self.stretch - self.corner
+        ) * self.scale
 
     def to_photo(self, points: Floats) -> Floats:
-        goal = unit = (points / self.scale + self.corner) / self.reach
+        goal = unit = (points / self.scale + self.corner) / self.reach / self.stretch
         for _ in range(8):
             unit = goal - _shift(unit, self.bend, self.lean)
         return mapped(unit * self.reach + self.centre, self.layout.to_photo)
@@ -55,17 +60,22 @@ class Warp:
         return [cv2.remap(plane, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE) for plane in planes]
 
 
-def fit_warp(layout: Layout) -> Warp:
+def fit_warp(layout: Layout, longer_side: int) -> Warp:
+    """`longer_side` is the photo's, in pixels."""
     points = np.concatenate(layout.lines)
     centre, reach = (points.min(0) + points.max(0)) / 2, max(float(np.ptp(points, axis=0).max()) / 2, 6.0)
     bend = _fit_bend([(line - centre) / reach for line in layout.lines], reach)
     lean = _fit_lean((layout.edges - centre) / reach, -bend[0], reach)
     unit = (points - centre) / reach
-    flat = (unit + _shift(unit, bend, lean)) * reach
+    # Lines and sides converge as fast as the paper slopes away, and that slope also shortens the writing.
+    slopes = np.array([bend[4], lean[1]]) * FOCAL_LENGTH * longer_side / layout.size / reach
+    stretch = np.minimum(np.hypot(1, slopes), MOST_STRETCH)
+    stretch /= np.sqrt(stretch.prod())
+    flat = (unit + _shift(unit, bend, lean)) * reach * stretch
     corner, extent = flat.min(0) - MARGIN, np.ptp(flat, axis=0) + 2 * MARGIN
     scale = min(SIZE, float(np.sqrt(MOST_PIXELS / extent.prod())))
     width, height = np.ceil(extent * scale / GRID).astype(int) * GRID
-    return Warp(layout, centre, reach, bend, lean, corner, scale, (int(height), int(width)))
+    return Warp(layout, centre, reach, bend, lean, stretch, corner, scale, (int(height), int(width)))
 
 
 def _terms(unit: Floats) -> Floats:

@@ -31,7 +31,7 @@ def read_lines(rgb: Grey, layout: Layout, text: str) -> FreePage:
     """As `read_page`, once the photo is known to show text."""
     if sum(np.ptp(line[:, 0]) for line in layout.lines) > MOST_CHARACTERS:
         raise Refusal("too_small")
-    warp = fit_warp(layout)
+    warp = fit_warp(layout, max(rgb.shape))
     page, pieces, flipped = _right_way_up(clean_page(rgb, warp))
     lines = measure_lines(page, pieces.stats[1:])
     characters = segment(pieces, lines, [read_line(page, line) for line in lines])

@@ -66,7 +66,12 @@ class Taken:
 
 
 def examine(
-    characters: Sequence[Character], eligible: set[Character], fitter: Fitter, sharing: Sharing, text: str
+    characters: Sequence[Character],
+    eligible: set[Character],
+    fitter: Fitter,
+    sharing: Sharing,
+    text: str,
+    limits: Strictness = STRICTNESS,
 ) -> list[Case]:
     """The most promising forms of each eligible hanzi, read again alone. `characters` are all, in order."""
     contexts = contexts_of(characters, text)
@@ -79,8 +84,8 @@ def examine(
     forms = defaultdict[str, list[Character]](list)
     for c in sorted(fitted, key=lambda c: risk(clues[c])):
         same = forms[contexts[c].said or c.char]
-        bound = STRICTNESS.safe if len(same) > 1 else STRICTNESS.hopeless
-        if c in eligible and len(same) < STRICTNESS.forms and risk(clues[c]) < bound:
+        bound = limits.safe if len(same) > 1 else limits.hopeless
+        if c in eligible and len(same) < limits.forms and risk(clues[c]) < bound:
             same.append(c)
     wanted = [c for c in fitted if c in forms[contexts[c].said or c.char]]
     pictures = {c: fitter.picture(c.pieces) for c in wanted}
