@@ -29,7 +29,6 @@ class Match:
     right character against any fault, and of a scribble against the right character. `missing` is how far the
     worst stroke lies from any ink, and `stray` how far each piece lies from any stroke. `misfit` sums both
     kinds over the whole character, and `far` is the share of its ink that no stroke explains.
-    `unsure` is the error that the finder expects in its worst stroke.
     """
 
     skeleton: Floats
@@ -39,7 +38,6 @@ class Match:
     stray: dict[int, float]
     misfit: float
     far: float
-    unsure: float
 
 
 def can_fit(character: Character) -> bool:
@@ -91,7 +89,6 @@ class Fitter:
                 stray,
                 misfit,
                 far,
-                float(fit.error.max() / extent),
             )
         return [self._known[claim] for claim in claims]
 

@@ -21,59 +21,48 @@ SURELY = 8.0  # log odds of a reading beyond which more says nothing
 
 
 class Clues(NamedTuple):
-    """Lengths are in characters. What the finder says is taken against what it usually says on the page."""
+    """Lengths are in characters. What the finder says is taken against what it usually says on the page.
+
+    Closeness is that of the nearest other ink: 0 from NEAR on, and 1 where it touches.
+    """
 
     always: float  # 1
     crowding: float  # the root of the share of the page's characters that touch another
-    closeness: float  # of the nearest other ink: 0 from NEAR on, and 1 where it touches
     overlap: float  # of its box with those of its neighbours in the line
     intruding: float  # others' ink in its box, as a share of its own
     unclear: float  # the share of its ink that was cut from a neighbour's by a guess
-    contested: float  # how near the next best sharing came, from 0 to 1
-    movable: float  # the same by place alone
-    misplaced: float  # the cost of its place and shape
-    narrow: float  # how much shorter along the line than it should be, as a log, times `closeness`
+    movable: float  # how near the next best sharing came, by place alone, from 0 to 1
+    narrow: float  # how much shorter along the line than it should be, as a log, times closeness
     wide: float  # and how much longer
     missing: float  # how far its worst stroke lies from any ink
     far: float  # the share of its ink that no stroke explains
-    stray: float  # how far its worst piece lies from any stroke
     doubted: float  # the finder's odds against it
     ill_neighbour: float  # how ill a close neighbour fits, which may have its ink
     unread: float  # the ink beside it that no character of the line accounts for
     wide_neighbour: float  # how much too long a close neighbour is
-    narrow_neighbour: float  # or too short
-    unsure: float  # the error that the finder expects in its worst stroke, times `closeness`
-    displaced: float  # how far its worst stroke is from where the others would have it, times `closeness`
+    displaced: float  # how far its worst stroke is from where the others would have it, times closeness
     poached: float  # how much nearer to others' ink than to its own that place is
-    in_line: float  # how far the odds of its reading in the line are below SURELY
-    alone: float = 0.0  # the same for the reading of its ink alone
+    alone: float = 0.0  # how far the odds of the reading of its ink alone are below SURELY
 
 
 WEIGHTS = Clues(
-    always=-6.29,
-    crowding=0.82,
-    closeness=0.0,
-    overlap=5.03,
-    intruding=5.77,
-    unclear=5.4,
-    contested=0.0,
-    movable=0.81,
-    misplaced=0.03,
-    narrow=1.78,
-    wide=3.88,
-    missing=33.79,
-    far=21.69,
-    stray=1.11,
-    doubted=0.08,
-    ill_neighbour=0.07,
-    unread=2.31,
-    wide_neighbour=0,
-    narrow_neighbour=0,
-    unsure=0,
-    displaced=0,
-    poached=0,
-    in_line=0.0,
-    alone=0.2,
+    always=-6.65,
+    crowding=0.66,
+    overlap=4.07,
+    intruding=5.35,
+    unclear=5.31,
+    movable=0.69,
+    narrow=1.22,
+    wide=3.98,
+    missing=14.67,
+    far=24.06,
+    doubted=0.06,
+    ill_neighbour=0.05,
+    unread=2.37,
+    wide_neighbour=0.44,
+    displaced=9.55,
+    poached=10.46,
+    alone=0.18,
 )
 
 
@@ -111,41 +100,27 @@ def gather_clues(
         beside = [o for o in characters[max(0, at - 1) : at + 2] if o is not c and o.line is c.line]
         spans = [pieces.box(other.pieces)[::2] for other in beside if other.pieces]
         overlap = max([-NEAR, *((min(right, box[2]) - max(left, box[0])) / size for left, right in spans)])
-        closeness, chance = max([0, *near.values()]), c.guess.chances[c.char]
+        closeness = max([0, *near.values()])
         area = sum(pieces.areas[piece] for piece in c.pieces)
-        stretches = [
-            0,
-            *(
-                sharing.stretch[owners[p]] * share
-                for p, share in near.items()
-                if p in owners and owners[p] in matches
-            ),
-        ]
+        neighbours = [(owners[piece], share) for piece, share in near.items() if piece in owners]
         displaced, poached = _displacement(c, match, fitter) if near else (0, 0)
         clues[c] = Clues(
             always=1,
             crowding=crowding,
-            closeness=closeness,
             overlap=float(np.clip(overlap + 0.1, 0, 0.4)),
             intruding=float(np.sqrt(np.clip(cv2.countNonZero(pieces.window(box)) / area - 1, 0, 0.2))),
             unclear=float(np.sqrt(min(sharing.unclear.get(c, 0), 0.3))),
-            contested=float(np.clip(1 - sharing.margins.get(c, 10) / 10, 0, 1)),
-            movable=float(np.clip(1 - sharing.place_margins.get(c, 8) / 8, 0, 1.3)),
-            misplaced=min(sharing.misplaced[c], 10),
+            movable=float(np.clip(1 - sharing.margins.get(c, 8) / 8, 0, 1.3)),
             narrow=closeness * max(0, -sharing.stretch[c]),
             wide=closeness * max(0, sharing.stretch[c]),
             missing=min(match.missing, 0.08),
             far=float(np.clip(match.far - usual_far, 0, 0.2)),
-            stray=float(np.clip(max(match.stray.values()) - 0.06, 0, 0.2)),
             doubted=float(np.clip(usual_odds - match.odds, -3, 10)),
-            ill_neighbour=max([0, *(ill[owners[piece]] * near[piece] for piece in near if piece in owners)]),
+            ill_neighbour=max([0, *(ill[other] * share for other, share in neighbours)]),
             unread=_unread(c, beside, pieces, {p: share for p, share in near.items() if p not in owners}),
-            wide_neighbour=max(stretches),
-            narrow_neighbour=-min(stretches),
-            unsure=closeness * min(match.unsure, 0.2),
+            wide_neighbour=max([0, *(sharing.stretch[o] * share for o, share in neighbours if o in matches)]),
             displaced=closeness * displaced,
             poached=poached,
-            in_line=shortfall(float(np.log(chance / (1.0001 - chance)))),
         )
     return clues
 
@@ -162,9 +137,8 @@ def _displacement(character: Character, match: Match, fitter: Fitter) -> tuple[f
     free = (~own, ((fitter.pieces.window(box) == 0) | (own > 0)).view(np.uint8))
     to_own, to_others = (cv2.distanceTransform(paper, cv2.DIST_L1, 3)[y, x].clip(0, size) for paper in free)
     displaced = np.linalg.norm(due - match.skeleton, axis=2).mean(1).max() / size
-    return float(min(displaced, 0.35)), float(
-        np.clip((to_own - to_others).mean(1).max() / size + 0.15, 0, 0.3)
-    )
+    poached = (to_own - to_others).mean(1).max() / size + 0.15
+    return float(min(displaced, 0.35)), float(np.clip(poached, 0, 0.3))
 
 
 def _unread(

@@ -1,7 +1,6 @@
 """Settles which ink is whose where place alone leaves it open, by asking the stroke finder.
 
-A local search: a piece goes to a neighbour, or to nobody, if both characters then look better. Where the
-other way is nearly as good, both are contested, and neither is taken.
+A local search: a piece goes to a neighbour, or to nobody, if both characters then look better.
 """
 
 import math
@@ -56,13 +55,12 @@ COSTS = Costs()
 class Sharing:
     """How each character came by its ink.
 
-    margins: by how much that beats the next best sharing, where one was tried; place_margins: the same by
-    place alone. unclear: the share of its ink that was cut from a neighbour's and could as well be theirs.
+    margins: by how much that beats the next best sharing, by place alone, where there is one.
+    unclear: the share of its ink that was cut from a neighbour's and could as well be theirs.
     misplaced: the cost of its place and shape. stretch: the log of its length along the line, over its due.
     """
 
     margins: dict[Character, float]
-    place_margins: dict[Character, float]
     unclear: dict[Character, float]
     misplaced: dict[Character, float]
     stretch: dict[Character, float]
@@ -91,11 +89,11 @@ def _usual_sides(char: str) -> list[float]:
 def settle(characters: list[Character], fitter: Fitter) -> Sharing:
     """Moves pieces between the characters, in place."""
     search = _Search(characters, fitter)
-    margins, place_margins = search.run()
+    margins = search.run()
     unclear = part_shared(characters, fitter)
     misplaced = {c: search.place_cost(c, c.pieces) for c in characters}
     stretch = {c: search.shape(c, c.pieces)[2] - search.usual[2] for c in characters if c.pieces}
-    return Sharing(margins, place_margins, unclear, misplaced, stretch)
+    return Sharing(margins, unclear, misplaced, stretch)
 
 
 class _Search:
@@ -108,7 +106,7 @@ class _Search:
         shapes = [self.shape(c, c.pieces) for c in characters if can_fit(c)]
         self.usual: list[float] = np.median(shapes or [[0] * 4], axis=0).tolist()
 
-    def run(self) -> tuple[dict[Character, float], dict[Character, float]]:
+    def run(self) -> dict[Character, float]:
         """Moves the pieces: by place, and then with the finder. Returns the margins, as in Sharing."""
         active = set(self.characters)
         for _ in range(self.costs.rounds):
@@ -116,12 +114,9 @@ class _Search:
                 [(change + self.costs.plain, move) for change, move in self._placed_moves(active)]
             )
         for _ in range(self.costs.rounds):
-            moves = self._placed_moves(set(self.characters))
-            if not self._apply(weighed := self._weighed(moves)):
+            if not self._apply(self._weighed(self._placed_moves(set(self.characters)))):
                 break
-        else:
-            weighed = self._weighed(moves := self._placed_moves(set(self.characters)))
-        return self._margins(weighed), self._margins(moves)
+        return self._margins(self._placed_moves(set(self.characters)))
 
     def _placed_moves(self, active: set[Character]) -> list[tuple[float, _Move]]:
         return sorted(
