@@ -38,6 +38,7 @@ class JobOut(BaseModel):
     notices: list[str]
     error: Reason | None
     options: dict[str, Any]
+    earlier: str | None = Field(description="Once it has succeeded, the job whose font it went on from.")
     created_at: datetime
     finished_at: datetime | None
 
@@ -86,9 +87,10 @@ class SheetStateOut(BaseModel):
 
 class FontOut(BaseModel):
     job: str = Field(description="Of the jobs that have succeeded, the one that was last asked for.")
-    out_of_date: bool = Field(description="Whether the usable samples differ from that job's.")
+    out_of_date: bool = Field(description="Whether the usable samples or the choices differ from that job's.")
     changed: list[str] = Field(description="The characters whose samples differ.")
     written_since: list[str] = Field(description="Those of them that have a new sample.")
+    mended: list[str] = Field(description="The characters whose choices it does not show yet.")
 
 
 class TallyOut(BaseModel):

@@ -14,7 +14,7 @@ from app.guard import Guard
 from app.metrics import Metrics, Observer
 from app.polls import Polls
 from app.problems import Problem, documented, handle_errors
-from app.routes import hands, jobs, links, pages, samples, service, sheets, words, writing
+from app.routes import glyphs, hands, jobs, links, pages, samples, service, sheets, words, writing
 from app.service import VERSION, Service
 from store.store import Store
 from worker.dispatch import open_dispatcher
@@ -38,8 +38,12 @@ def create_app(store: Store, lan: bool = False) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        with closing(open_dispatcher(store)) as dispatcher, closing(Readers(store.settings)) as readers:
-            app.state.service = Service(store, access, metrics, dispatcher, readers, Polls(store))
+        with (
+            closing(open_dispatcher(store)) as dispatcher,
+            closing(Readers(store.settings)) as readers,
+            closing(Readers(store.settings)) as makers,
+        ):
+            app.state.service = Service(store, access, metrics, dispatcher, readers, Polls(store), makers)
             yield
 
     app = Api(
@@ -54,7 +58,7 @@ def create_app(store: Store, lan: bool = False) -> FastAPI:
         redoc_url=None,
     )
     app.state.lan = lan
-    for resource in (jobs, hands, links, sheets, pages, samples, writing, words, service):
+    for resource in (jobs, hands, links, sheets, pages, samples, glyphs, writing, words, service):
         app.include_router(resource.router)
     for suffix, media_type in PAGE_TYPES.items():
         mimetypes.add_type(media_type, suffix)

@@ -1,13 +1,15 @@
-"""A hand as a ZIP of pictures, which `handfont make` and the upload read back as the same hand."""
+"""A hand as a ZIP of pictures and choices, which `handfont make` and the upload read back whole."""
 
+import json
 from itertools import groupby
 from typing import IO, cast
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
+from foundry.core.choices import CHOICES_FILE
 from foundry.core.sample import Source
 from foundry.intake.characters import file_name
 from foundry.intake.storage import from_png, to_png
-from store import samples
+from store import choices, samples
 from store.store import Store
 
 BATCH = 500  # pictures in memory at a time
@@ -28,3 +30,8 @@ def write_export(store: Store, hand_id: str, file: IO[bytes]) -> None:
                 if row.confirmed or row.char != row.read_as:  # its note's doubt, score or label is outdated
                     png = to_png(from_png(row.char, png, cast(Source, row.source)))
                 archive.writestr(names[row.id], png)
+        if chosen := choices.current(store, hand_id)[0]:
+            document = json.dumps(
+                {"version": 1, "characters": chosen}, ensure_ascii=False, separators=(",", ":")
+            )
+            archive.writestr(CHOICES_FILE, document, ZIP_DEFLATED, 3)

@@ -31,6 +31,8 @@ STATUS = {
     "upload_stalled": 408,
     "not_ready": 409,
     "too_few_samples": 409,
+    "font_too_old": 409,
+    "nothing_to_undo": 409,
     "file_lost": 410,
     "request_too_large": 413,
     "hand_full": 413,

@@ -32,6 +32,7 @@ from foundry.intake.limits import MAX_PEN_POINTS, MAX_PEN_STROKES
 from foundry.intake.sheets.geometry import Paper
 
 MOST_IDS = 300
+MOST_SPOTS = 5000
 MOST_KEYS = 50  # of one object, that are looked at
 
 Name = Annotated[
@@ -39,6 +40,7 @@ Name = Annotated[
     StringConstraints(strip_whitespace=True, min_length=1, max_length=100, pattern=r"^[^\x00-\x1f\x7f]+$"),
 ]
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
+Share = Annotated[Number, Field(ge=0, le=1)]
 Point = Annotated[
     list[Annotated[Number, Field(ge=-1, le=2)]], Field(min_length=2, max_length=3, fail_fast=True)
 ]
@@ -108,6 +110,15 @@ class SampleChangeIn(Input):
     )
 
 
+class EraseIn(Input):
+    spots: list[tuple[Share, Share, Annotated[Number, Field(gt=0, le=0.25)]]] = Field(
+        min_length=1,
+        max_length=MOST_SPOTS,
+        fail_fast=True,
+        description="A spot is [x, y, radius], as shares of the picture's side, from its top left corner.",
+    )
+
+
 class PicturesIn(Input):
     ids: Ids
 
@@ -116,6 +127,10 @@ class JobIn(Input):
     name: Name | None = Field(default=None, description="The font's name; the hand's if left out.")
     rename: StrictBool = Field(
         default=False, description="The hand takes the font's name, if the job succeeds."
+    )
+    fresh: StrictBool = Field(
+        default=False,
+        description="Make every glyph anew, but for those that were passed, picked or touched up.",
     )
     device: Device = Options.device
     seed: int = Field(default=Options.seed, ge=0, le=MAX_SEED, strict=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from importlib.metadata import version
 from typing import Annotated, Any, TypeVar
 
-from anyio import CapacityLimiter, to_thread
+from anyio import CapacityLimiter, Lock, to_thread
 from fastapi import Depends, Path, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
@@ -38,9 +38,12 @@ class Service:
     dispatcher: Dispatcher
     readers: Readers
     polls: Polls
+    makers: Readers  # one process, which keeps what it has learned of a hand
     admissions: Admissions = field(init=False)
     _turns: Turns = field(init=False)
     _threads: CapacityLimiter = field(init=False)
+    _maker_turns: Turns = field(default_factory=lambda: Turns(1))
+    _maker: Lock = field(default_factory=Lock)
     _kept: dict[tuple[Any, ...], Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -55,6 +58,11 @@ class Service:
 
     async def in_reader(self, owner: str, function: Callable[..., T], *arguments: Any) -> T:
         return await self.in_turn(owner, self.readers.call, function, *arguments)
+
+    async def with_maker(self, owner: str, step: Callable[[], T]) -> T:
+        """As `in_turn`, for a step that uses `makers`."""
+        async with self._maker_turns.take(owner), self._maker:
+            return await to_thread.run_sync(step)
 
     async def made_once(self, function: Callable[..., T], *arguments: Any) -> T:
         key = function, *arguments

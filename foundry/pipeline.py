@@ -5,21 +5,26 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from foundry.core.choices import Choices
 from foundry.core.context import start_build
 from foundry.core.options import Options
-from foundry.core.progress import Progress
+from foundry.core.progress import Progress, Silent
 from foundry.core.sample import Sample
 from foundry.font.build import build_font
+from foundry.font.changes import changes_of, history_of
 from foundry.font.drawing import draw_hanzi
 from foundry.font.fit import fit_to_em
+from foundry.font.heritage import carry_over, inherit
+from foundry.font.lineage import Earlier
 from foundry.font.preview import show_preview
 from foundry.hanzi.methods import prepare_ways
 from foundry.hanzi.report import report_of
 from foundry.hanzi.style import learn_style
 from foundry.hanzi.tuning import TUNED, Tuning
+from foundry.hanzi.way import Ways
 from foundry.intake.readiness import require_enough
 from foundry.reference import Reference, bundled
-from foundry.signs.make import make_signs
+from foundry.signs.cached import cached_signs
 from foundry.strokes.hand import level_hand
 from foundry.strokes.recover import recover_strokes
 
@@ -40,28 +45,47 @@ def make_font(
     progress: Progress,
     cache: Path | None = None,
     *,
+    earlier: Earlier | None = None,
+    choices: Choices | None = None,
     reference: Reference | None = None,
     tuning: Tuning = TUNED,
 ) -> Result:
     """Every sample is used. Of a character's samples, the first is its glyph and the others are its variants.
 
     `cache` is a folder for one hand, in which each finished stage leaves its result for the next build.
+    The font goes on from an `earlier` one, if there is one, and honours the user's `choices` either way.
     """
     context, reference = start_build(options, progress, cache), reference or bundled()
     hand = level_hand(samples, reference)
     require_enough(sample.char for sample in hand.teachers)
     wanted, left_out = reference.repertoire(options)
     characters = {*wanted, *(sample.char for sample in hand.hanzi)}
+    heritage = inherit(earlier, choices or {}, samples, characters, options)
 
     donors = recover_strokes(hand.teachers, reference, context)
-    show_preview(hand, donors, reference, context)
+    if not heritage.earlier:
+        show_preview(hand, donors, reference, context)
     style = learn_style(hand, donors, characters, reference, context)
-    ways = prepare_ways(hand, donors, style, tuning, context)
-    drawing = draw_hanzi(ways, hand, characters, context)
-    fit = fit_to_em(drawing.outlines, ways.pen, options)
-    signs = make_signs(hand.signs, fit.pen, options)
-    font = build_font(drawing.outlines, signs, fit, options, required=characters)
-    report = report_of(drawing.records, left_out, style.skeletons.table, options.script)
+    ways = prepare_ways(hand, donors, style, tuning, context, heritage.shunned)
+    drawing = draw_hanzi(ways, hand, characters, context, heritage)
+    fit = heritage.fit or fit_to_em(drawing.outlines, ways.pen, options)
+    signs = cached_signs(hand.signs, fit.pen, options, context.cache)
+    kept = carry_over(heritage, drawing.records, fit, options)
+    font = build_font(drawing.outlines, signs, fit, options, required=characters, kept=kept)
+    report = report_of(history_of(heritage, drawing), left_out, style.skeletons.table, options.script)
+    changes = changes_of(heritage, drawing, font.hanzi, ways, fit, options)
 
     progress.advance("font", 1)
-    return Result(font.ttf, font.woff2, font.specimen, report | font.report)
+    return Result(font.ttf, font.woff2, font.specimen, report | font.report | changes)
+
+
+def learn_ways(samples: Sequence[Sample], options: Options, cache: Path | None, choices: Choices) -> Ways:
+    """The first stages alone, for making single characters. A build's `cache` spares most of the work."""
+    context, reference = start_build(options, Silent(), cache), bundled()
+    hand = level_hand(samples, reference)
+    require_enough(sample.char for sample in hand.teachers)
+    characters = {*reference.repertoire(options)[0], *(sample.char for sample in hand.hanzi)}
+    shunned = inherit(None, choices, samples, characters, options).shunned
+    donors = recover_strokes(hand.teachers, reference, context)
+    style = learn_style(hand, donors, characters, reference, context)
+    return prepare_ways(hand, donors, style, TUNED, context, shunned)

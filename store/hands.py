@@ -12,7 +12,7 @@ from store.files import cache_folder, hand_folder
 from store.reserve import despite_full_disk
 from store.settings import MEGABYTE
 from store.store import Store
-from store.tables import ACTIVE, Hand, Job, Now, Removal, StoredSample, Upload
+from store.tables import ACTIVE, Hand, Job, Now, Removal, StoredChoice, StoredSample, Upload
 
 DAY = 86_400
 RANKS_PER_TURN = 2**32  # what one upload, or one batch of them, may use
@@ -84,11 +84,13 @@ def change(store: Store, hand_id: str, name: str | None, script: str | None) -> 
 
 def measure(session: Session, hand_id: str) -> int:
     """Brings the hand's `size` up to date, and returns it."""
-    pictures, fonts = (
+    pictures, choices, fonts = (
         select(func.coalesce(func.sum(table.size), 0)).where(table.hand_id == hand_id).scalar_subquery()
-        for table in (StoredSample, Job)
+        for table in (StoredSample, StoredChoice, Job)
     )
-    measured = update(Hand).where(Hand.id == hand_id).values(size=pictures + fonts).returning(Hand.size)
+    measured = (
+        update(Hand).where(Hand.id == hand_id).values(size=pictures + choices + fonts).returning(Hand.size)
+    )
     return session.scalar(measured) or 0
 
 
@@ -141,14 +143,15 @@ def erase(store: Store, hand_id: str) -> None:
 def _erase_piecemeal(store: Store, hand_id: str) -> None:
     """SQLite overwrites what it deletes, by way of its log, so all at once takes as much room as it frees."""
     store.files.erase(hand_folder(hand_id))
-    for table in (Job, Upload, StoredSample, Removal):
+    keys = Job.id, Upload.id, StoredSample.id, Removal.id, StoredChoice.char
+    for key, table in ((key, key.class_) for key in keys):
         some = delete(table).where(
-            table.id.in_(select(table.id).where(table.hand_id == hand_id).limit(ROWS_AT_ONCE))
+            table.hand_id == hand_id, key.in_(select(key).where(table.hand_id == hand_id).limit(ROWS_AT_ONCE))
         )
         while True:
             store.database.scrub()
             with store.database.write() as session:
-                if not session.scalars(some.returning(table.id)).all():
+                if not session.scalars(some.returning(key)).all():
                     break
 
 

@@ -13,7 +13,7 @@ from typing import Any
 from sqlalchemy import bindparam, delete, func, select, update
 from sqlalchemy.orm import Session
 
-from store import erasures, hands, samples
+from store import choices, erasures, hands, samples
 from store.errors import StoreError
 from store.files import attempt_folder, job_folder
 from store.store import Store
@@ -52,12 +52,16 @@ class Watched:
 
 @dataclass(frozen=True)
 class CurrentFont:
-    """`changed` has the characters whose samples differ from the job's; `written`, those with a new one."""
+    """`changed` has the characters whose samples differ from the job's; `written`, those with a new one.
+
+    `mended` has those whose choices the font does not show.
+    """
 
     job_id: str
     out_of_date: bool
     changed: list[str]
     written: list[str]
+    mended: list[str]
 
 
 @dataclass(frozen=True)
@@ -74,11 +78,13 @@ def start(
     release: str,
     check: Callable[[set[str]], None],
     rename: bool = False,
+    fresh: bool = False,
 ) -> Job:
     """Queues a build from the usable samples as they are now, or returns the job that is the same build.
 
     `check` gets the characters, and raises if they cannot make a font. Another `release` builds afresh.
-    With `rename`, the hand takes the font's name once there is a font.
+    With `rename`, the hand takes the font's name once there is a font. Unless it is `fresh`, the build goes
+    on from the font that is current when it begins.
     """
     with store.database.write() as session:
         hand = hands.lock(session, hand_id)
@@ -89,13 +95,18 @@ def start(
         fingerprint = hashlib.sha256(build.encode()).hexdigest()
         earlier = list(session.scalars(select(Job).where(Job.hand_id == hand_id)))
         alive = [job for job in earlier if job.state in (*ACTIVE, "succeeded")]
-        job = next((job for job in alive if job.fingerprint == fingerprint), None)
+        effects = choices.effects(session, hand_id)
+        # An older font may lack glyphs that the user has passed since.
+        reusable = filter(None, [last_asked(alive)]) if choices.exist(session, hand_id) else alive
+        same = (job for job in reusable if job.fingerprint == fingerprint and job.effects == effects)
+        job = last_asked([job for job in same if job.fresh or not fresh])
         if job is None:
             _require_place(store, session, hand_id)
             hands.require_room(store, session, hand_id)
             job = Job(hand_id=hand_id, fingerprint=fingerprint, options=options, cache=hand.cache)
             job.sample_ids, job.characters = ids, characters
-            job.rebuild = _is_rebuild(hand, alive, options)
+            job.fresh, job.effects = fresh or not alive, effects
+            job.rebuild = not fresh and _is_rebuild(hand, alive, options)
             session.add(job)
             for row in usable:
                 row.built = True
@@ -117,6 +128,13 @@ def _is_rebuild(hand: Hand, jobs: Sequence[Job], options: dict[str, Any]) -> boo
 
 def last_asked(jobs: Sequence[Job]) -> Job | None:
     return max(jobs, key=lambda job: (job.asked, job.created_at), default=None)
+
+
+def font(store: Store, hand_id: str, job_id: str | None = None) -> Job | None:
+    """The job of the hand's current font, or the one named if that has succeeded."""
+    with store.database.read() as session:
+        done = session.scalars(select(Job).where(Job.hand_id == hand_id, Job.state == "succeeded"))
+        return last_asked([job for job in done if job_id in (None, job.id)])
 
 
 def current_font(store: Store, jobs: Sequence[Job], rows: Sequence[StoredSample]) -> CurrentFont | None:
@@ -141,7 +159,8 @@ def current_font(store: Store, jobs: Sequence[Job], rows: Sequence[StoredSample]
             now[row.char].append(row.id)
     changed = sorted(char for char in then.keys() | now.keys() if char and then.get(char) != now.get(char))
     written = [char for char in changed if set(now.get(char, ())) - set(then.get(char, ()))]
-    return CurrentFont(font.id, then != now, changed, written)
+    mended = choices.pending(store, font)
+    return CurrentFont(font.id, then != now or bool(mended), changed, written, mended)
 
 
 def next_build_seconds(store: Store, hand: Hand, jobs: Sequence[Job]) -> float:

@@ -25,6 +25,7 @@ class Lease:
     sample_ids: list[str]
     characters: str | None
     cache: int
+    fresh: bool
 
 
 def _claimable(store: Store) -> Any:
@@ -55,7 +56,14 @@ def claim(store: Store, job_id: str) -> Lease | None:
                 eta_seconds=usual,
             )
             .returning(
-                Job.hand_id, Job.attempts, Job.crashes, Job.options, Job.sample_ids, Job.characters, Job.cache
+                Job.hand_id,
+                Job.attempts,
+                Job.crashes,
+                Job.options,
+                Job.sample_ids,
+                Job.characters,
+                Job.cache,
+                Job.fresh,
             )
         ).first()
     return None if row is None else Lease(token, job_id, usual, *row)

@@ -14,6 +14,8 @@ from store.tables import ACTIVE, SUPERSEDED, FreePage, Hand, Job, Removal, Store
 
 IDS_PER_QUERY = 500  # far below either database's limit on parameters
 PHOTO_DOUBTS = ("blurred", "cut_off")  # a better photo mends these
+# What a retouched sample takes from its original.
+INHERITED = ("hand_id", "char", "read_as", "others", "source", "doubt", "sent", "writing", "page_id")
 
 
 def current(session: Session, hand_id: str, chars: Collection[str] | None = None) -> list[StoredSample]:
@@ -77,6 +79,23 @@ def change(
                 reading.set_aside = reading.set_aside or "rejected"
             row.rank, row.confirmed, row.set_aside = hands.next_rank(hand), True, None
     return row
+
+
+def retouch(store: Store, hand_id: str, sample_id: str, digest: str, png: bytes) -> StoredSample:
+    """A sample with this ink takes its place and rank. The old one is set aside, and can be chosen again."""
+    with store.database.write() as session:
+        hands.lock(session, hand_id)
+        old = _one(session, hand_id, sample_id)
+        readings = _readings(session, old)
+        new = next((row for row in readings if row.digest == digest), None)
+        if new is None:
+            same = {name: getattr(old, name) for name in INHERITED}
+            session.add(new := StoredSample(digest=digest, png=png, size=len(png), **same))
+        for row in readings:
+            row.set_aside = row.set_aside or "retouched"
+        new.set_aside, new.rank, new.confirmed = None, old.rank, old.confirmed
+        hands.require_room(store, session, hand_id)
+    return new
 
 
 def remove(store: Store, hand_id: str, sample_id: str) -> None:

@@ -13,7 +13,7 @@ STATES: tuple[State, ...] = get_args(State)
 ACTIVE: tuple[State, ...] = ("queued", "running")
 
 # Why a sample is kept but not used. The first two follow from the photos; the others are the user's doing.
-SetAside = Literal["replaced", "worse", "rewritten", "rejected", "removed"]
+SetAside = Literal["replaced", "worse", "rewritten", "retouched", "rejected", "removed"]
 SUPERSEDED: tuple[SetAside, ...] = ("replaced", "worse")
 
 
@@ -65,7 +65,7 @@ class Hand(Base):
     batches: Mapped[dict[str, int]] = mapped_column(JSON, default=dict)  # the first rank of each recent one
     cache: Mapped[int] = mapped_column(BigInteger, default=0)
     cache_size: Mapped[int] = mapped_column(BigInteger, default=0)
-    size: Mapped[int] = mapped_column(BigInteger, default=0)  # of its samples and fonts
+    size: Mapped[int] = mapped_column(BigInteger, default=0)  # of its samples, choices and fonts
     created_at: Mapped[float] = mapped_column(Double, default=Now())
     changed_at: Mapped[float] = mapped_column(Double, default=Now(), index=True)
 
@@ -143,6 +143,19 @@ class Upload(PartOfHand, Base):
     files: Mapped[list[Any]] = mapped_column(JSON)
 
 
+class StoredChoice(Base):
+    """What the user decided about one character's glyph: see `store.choices`."""
+
+    __tablename__ = "choices"
+
+    hand_id: Mapped[str] = mapped_column(ForeignKey("hands.id", ondelete="CASCADE"), primary_key=True)
+    char: Mapped[str] = mapped_column(String(1), primary_key=True)
+    summary: Mapped[dict[str, Any]] = mapped_column(JSON)
+    effect: Mapped[str] = mapped_column(String(32))
+    size: Mapped[int]
+    history: Mapped[bytes] = mapped_column(deferred=True)
+
+
 class Job(Base):
     """A row of the queue. `lease` names the running attempt and, after success, the folder of its files.
 
@@ -160,6 +173,8 @@ class Job(Base):
     renames: Mapped[bool] = mapped_column(default=False)  # on success, the hand takes the font's name
     cache: Mapped[int] = mapped_column(BigInteger, default=0)  # the hand's, when it was started
     rebuild: Mapped[bool] = mapped_column(default=False)  # it starts from an earlier job's stages
+    fresh: Mapped[bool] = mapped_column(default=True)  # it does not go on from the hand's current font
+    earlier: Mapped[str | None] = mapped_column(String(32))  # the job whose font it went on from
     state: Mapped[State] = mapped_column(String(16), default="queued")
     stage: Mapped[str | None] = mapped_column(String(32))
     progress: Mapped[float] = mapped_column(Double, default=0.0)
@@ -178,6 +193,7 @@ class Job(Base):
     finished_at: Mapped[float | None] = mapped_column(Double, index=True)
     sample_ids: Mapped[list[str]] = mapped_column(JSON, deferred=True)
     characters: Mapped[str | None] = mapped_column(Text, deferred=True)  # of those samples; null in old jobs
+    effects: Mapped[dict[str, str]] = mapped_column(JSON, default=dict, deferred=True)  # of the choices in it
     preview: Mapped[bytes | None] = mapped_column(deferred=True)
 
 

@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from foundry.core.errors import HandfontError
-from store import leases, leftovers, samples
+from store import choices, jobs, leases, leftovers, samples
+from store.errors import StoreError
 from store.files import attempt_folder, cache_folder, is_disk_full
 from store.leases import Lease
 from store.store import OUTAGES, Store
@@ -59,6 +60,7 @@ class Attempt:
         self.stages = cache_folder(lease.hand_id, lease.cache)
         self.cache = CacheMirror(store.files, self.stages, self.scratch / "cache")
         self.about = {"job": lease.job_id, "attempt": lease.attempt}
+        self.inputs: dict[str, object] = {}  # columns of the job that say what the build was given
 
     def run(self) -> None:
         log.info("job started", extra=self.about)
@@ -96,7 +98,8 @@ class Attempt:
                 self._persist(partial(self.store.files.put, f"{self.folder}/{name}", data))
             size = sum(map(len, results.values()))
             self._record(
-                "succeeded", lambda: leases.succeed(self.store, self.lease, size, **heartbeat.news())
+                "succeeded",
+                lambda: leases.succeed(self.store, self.lease, size, **heartbeat.news(), **self.inputs),
             )
 
     def _order(self, scratch: Path, cache: Path) -> dict[str, object]:
@@ -104,13 +107,29 @@ class Attempt:
             lambda: samples.pictures(self.store, self.lease.hand_id, self.lease.sample_ids)
         )
         labels = dict(zip(self.lease.sample_ids, self.lease.characters or "", strict=False))
+        chosen, self.inputs["effects"] = self._persist(
+            lambda: choices.current(self.store, self.lease.hand_id)
+        )
         return {
+            "earlier": None if self.lease.fresh else self._persist(self._earlier_font),
+            "choices": chosen,
             "samples": [(labels.get(row.id, row.read_as), png, row.source) for row, png in pictures],
             "options": self.lease.options,
             "scratch": str(scratch),
             "lease_seconds": self.store.settings.lease_seconds,
             "cache": str(cache),
         }
+
+    def _earlier_font(self) -> tuple[bytes, bytes] | None:
+        if font := jobs.font(self.store, self.lease.hand_id):
+            with suppress(StoreError):  # its files are lost, and this build is the cure
+                files = (
+                    jobs.result(self.store, font, "font.ttf"),
+                    jobs.result(self.store, font, "report.json"),
+                )
+                self.inputs["earlier"] = font.id
+                return files
+        return None
 
     def _watch(self, child: Child, heartbeat: Heartbeat, cache: CacheMirror) -> dict[str, bytes]:
         """Passes on the child's news and saves its stages, until it has the results."""

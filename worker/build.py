@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from foundry.core.errors import HandfontError
+from foundry.core.errors import HandfontError, InputError
 from foundry.core.options import Options
 from worker.process import Parent, load
 
@@ -34,11 +34,30 @@ class Reporter:
         self.parent.send(("notice", message))
 
 
+def _past(order: dict[str, Any], progress: Reporter) -> dict[str, Any]:
+    """The pipeline's `earlier` and `choices`, where there are any."""
+    past: dict[str, Any] = {}
+    if order["choices"]:
+        from foundry.core.choices import Choice
+
+        past["choices"] = {char: Choice.model_validate(each) for char, each in order["choices"].items()}
+    if order["earlier"] and b'"lineage"' in order["earlier"][1]:  # not from release 0.3.0
+        from foundry.font.lineage import read_earlier
+
+        try:
+            past["earlier"] = read_earlier(*order["earlier"])
+        except InputError:
+            progress.notice("The current font's files are damaged, so this one starts afresh.")
+    return past
+
+
 def build(order: dict[str, Any], progress: Reporter) -> dict[str, bytes]:
     from foundry.intake.storage import from_png
 
     samples = [from_png(char, png, source) for char, png, source in order["samples"]]
-    result = load(sys.argv[1])(samples, Options(**order["options"]), progress, Path(order["cache"]))
+    result = load(sys.argv[1])(
+        samples, Options(**order["options"]), progress, Path(order["cache"]), **_past(order, progress)
+    )
     return {
         "font.ttf": result.ttf,
         "font.woff2": result.woff2,

@@ -3,6 +3,7 @@
 The web process imports this module to name its functions, so the engine is imported inside them.
 """
 
+import io
 import sys
 import traceback
 from collections import defaultdict
@@ -10,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, cast
 
+from foundry.core.choices import Choices
 from foundry.core.errors import HandfontError
 from foundry.intake.pages.result import Quad
 from store.additions import NewSample
@@ -36,6 +38,7 @@ class Page:
     empty: str = ""
     problem: HandfontError | None = None
     kind: Kind | None = None
+    choices: Choices | None = None  # on the first page of an export
     # Of a free page:
     places: tuple[Quad, ...] = ()
     signature: tuple[float, ...] | None = None
@@ -60,9 +63,15 @@ def _packed(sample: "Sample", photographed: bool = False) -> NewSample:
 
 def read_pages(name: str, data: bytes, text: str = "") -> list[Page]:
     """`text` is what any free pages say, if the user has it."""
+    from foundry.intake.choices import choices_in_zip
     from foundry.intake.reading import read_files
 
-    return list(map(_page, read_files([(name, data)], PAGES_AT_ONCE, text)))
+    pages = list(map(_page, read_files([(name, data)], PAGES_AT_ONCE, text)))
+    try:
+        choices = choices_in_zip(name, io.BytesIO(data)) if any(page.samples for page in pages) else {}
+    except HandfontError as error:
+        return [*pages, Page(name, problem=error)]
+    return [replace(pages[0], choices=choices), *pages[1:]] if choices else pages
 
 
 def _page(reading: "Reading") -> Page:

@@ -9,6 +9,7 @@ from typing import Any
 
 from app.terminal.arguments import OPTIONS, add_inputs, add_options
 from app.terminal.files import FontFiles
+from app.terminal.updates import describe_changes, read_font
 from foundry.core.options import Options
 
 SHOWN = 40  # characters of a list that are named on the screen; the report has them all
@@ -33,27 +34,43 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="use your samples of these characters even though they look doubtful",
     )
     parser.add_argument(
+        "--update",
+        type=Path,
+        metavar="OLD.ttf",
+        help="keep this font's glyphs, but for those that new samples clearly improve; needs OLD.report.json",
+    )
+    parser.add_argument(
         "--web", action="store_true", help="also write OUT.web.zip: the font in slices, with its CSS"
     )
 
 
 def run(args: argparse.Namespace) -> int:
     options = Options(**{name: getattr(args, name) for name in OPTIONS})
-    make(args.inputs, FontFiles(args.output, args.web), options, " ".join(args.accept), args.text)
+    make(
+        args.inputs, FontFiles(args.output, args.web), options, " ".join(args.accept), args.text, args.update
+    )
     return 0
 
 
 def make(
-    inputs: Sequence[Path], files: FontFiles, options: Options, accept: str = "", text: Path | None = None
+    inputs: Sequence[Path],
+    files: FontFiles,
+    options: Options,
+    accept: str = "",
+    text: Path | None = None,
+    update: Path | None = None,
 ) -> None:
     started = time.monotonic()
     files.require_writable()
+    earlier = read_font(update) if update else None
 
     from app.terminal.bars import Bars
 
     with Bars(files.preview) as bars:
+        from foundry.core.choices import CHOICES_FILE
         from foundry.core.device import choose_device
         from foundry.intake.characters import parse_characters
+        from foundry.intake.choices import choices_in_paths
         from foundry.intake.inputs import read_paths, usable_samples
         from foundry.intake.readiness import require_enough
         from foundry.intake.summary import report
@@ -61,7 +78,9 @@ def make(
 
         accepted = parse_characters(accept)
         choose_device(options.device)  # a missing GPU is named before the reading, not after it
-        readings = read_paths(inputs, text=read_text(text) if text else "")
+        choices = choices_in_paths(inputs)
+        pictures = [path for path in inputs if path.name != CHOICES_FILE]
+        readings = read_paths(pictures, text=read_text(text) if text else "")
         bars.advance("reading", 1)
         bars.notice("\n".join(report(readings, accepted, options.script)))
         samples = usable_samples(readings, accepted)
@@ -71,11 +90,13 @@ def make(
         from foundry.pipeline import make_font
 
         checkpoints = files.ttf.with_suffix(".checkpoints") if options.method == "paper" else None
-        font = make_font(samples, options, bars, checkpoints)
+        font = make_font(samples, options, bars, checkpoints, earlier=earlier, choices=choices)
     files.write(font.ttf, font.woff2, font.specimen, json.dumps(font.report, ensure_ascii=False).encode())
     if checkpoints:
         Cache(checkpoints).remove()
     print("\n".join(_summary(files, font.report, time.monotonic() - started)))
+    if update:
+        print("\n".join(describe_changes(update, font.report["changes"])))
 
 
 def _summary(files: FontFiles, report: dict[str, Any], seconds: float) -> list[str]:

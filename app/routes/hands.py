@@ -57,7 +57,7 @@ def erase_hand(service: TheService, hand: MyHand) -> None:
 
 @router.get("/v1/hands/{hand_id}/export.zip", **documented_file("application/zip"))
 def export_hand(service: TheService, hand: MyHand) -> Response:
-    """Every sample, as a ZIP that `handfont make` and the upload accept."""
+    """Every sample and choice, as a ZIP that `handfont make` and the upload accept."""
     archive = TemporaryFile()  # noqa: SIM115 - `chunks` closes it
     write_export(service.store, hand.id, archive)
     headers = attachment(hand.name, ".zip") | {"Content-Length": str(archive.tell())}
@@ -102,7 +102,11 @@ def _describe_font(font: jobs.CurrentFont | None) -> FontOut | None:
     if font is None:
         return None
     return FontOut(
-        job=font.job_id, out_of_date=font.out_of_date, changed=font.changed, written_since=font.written
+        job=font.job_id,
+        out_of_date=font.out_of_date,
+        changed=font.changed,
+        written_since=font.written,
+        mended=font.mended,
     )
 
 

@@ -48,6 +48,7 @@ def describe_job(watched: Watched) -> JobOut:
         notices=job.notices,
         error=Reason(code=job.error_code, message=job.error_message or "") if job.error_code else None,
         options=asdict(Options()) | job.options,  # an earlier release had fewer
+        earlier=job.earlier,
         created_at=moment(job.created_at),
         finished_at=moment(job.finished_at) if job.finished_at else None,
     )
@@ -55,12 +56,14 @@ def describe_job(watched: Watched) -> JobOut:
 
 @router.post("/v1/hands/{hand_id}/jobs", status_code=202)
 def start_job(service: TheService, hand: MyHand, response: Response, body: JobIn | None = None) -> JobOut:
-    """Builds from the usable samples as they are now. The same samples and options give the same job."""
+    """Builds from the usable samples as they are now. The same samples, choices and options give one job."""
     body = body or JobIn()
     given: dict[str, Any] = {"name": hand.name, "script": hand.script}
-    options = Options(**given | body.model_dump(exclude={"rename"}, exclude_none=True))
+    options = Options(**given | body.model_dump(exclude={"rename", "fresh"}, exclude_none=True))
     _require_runnable(service, options)
-    job = jobs.start(service.store, hand.id, asdict(options), VERSION, require_enough, body.rename)
+    job = jobs.start(
+        service.store, hand.id, asdict(options), VERSION, require_enough, body.rename, body.fresh
+    )
     if job.state == "queued":
         log.info("job queued", extra={"job": job.id})
         service.dispatcher.announce(job.id, options.device)

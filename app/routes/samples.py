@@ -14,7 +14,7 @@ from app.answers import PicturesOut, SampleOut, SamplesOut
 from app.downloads import documented_file
 from app.guard import is_json
 from app.receiving import FILE, decode, received_form, store_pages
-from app.schemas import PicturesIn, SampleChangeIn, StrokesIn
+from app.schemas import EraseIn, PicturesIn, SampleChangeIn, StrokesIn
 from app.service import Id, MyHand, Service, TheService
 from foundry.intake.characters import require_writable
 from store import samples
@@ -23,7 +23,7 @@ from store.errors import NotFound
 from store.reserve import despite_full_disk
 from store.store import Store
 from store.tables import StoredSample
-from worker import decoding
+from worker import decoding, mending
 
 NEW_SAMPLE_BODY = {
     "required": True,
@@ -162,6 +162,21 @@ def change_sample(service: TheService, hand: MyHand, sample_id: Id, body: Sample
         require_writable(body.char)
     row = samples.change(service.store, hand.id, sample_id, body.confirmed, bool(body.chosen), body.char)
     return _describe_one(service.store, row)
+
+
+@router.post("/v1/hands/{hand_id}/samples/{sample_id}/erase", status_code=201)
+async def erase_specks(service: TheService, hand: MyHand, sample_id: Id, body: EraseIn) -> SampleOut:
+    """Answers with the cleaned sample. The old one is set aside, and choosing it undoes this."""
+
+    def erase() -> SampleOut:
+        for row, png in samples.pictures(service.store, hand.id, [sample_id]):
+            new = service.readers.call(mending.erased, row.read_as, png, row.source, body.spots)
+            return _describe_one(
+                service.store, samples.retouch(service.store, hand.id, row.id, new.digest, new.png)
+            )
+        raise NotFound("sample")
+
+    return await service.in_turn(f"pad of {hand.id}", erase)
 
 
 @router.delete("/v1/hands/{hand_id}/samples/{sample_id}", status_code=204)

@@ -7,6 +7,7 @@ from anyio import to_thread
 from fastapi import APIRouter, Query, Request
 from starlette.datastructures import UploadFile
 
+from app import mending
 from app.answers import DoubtOut, FileOut, LeftOutOut, MarkOut, PageOut, Reason, UploadOut, UploadsOut, moment
 from app.receiving import FILE, decode, name_of, received_form, store_pages
 from app.routes.pages import describe_pages
@@ -38,6 +39,7 @@ KEPT_PAGES = 300  # of one upload's answer; those with something to say come fir
 WHY_LEFT_OUT: dict[LeftOut, str] = {
     "removed": "You removed this {char} earlier, so it was left out",
     "rewritten": "You wrote {char} again, so this one was left out",
+    "retouched": "You erased a speck from this {char}, so it was left out",
     "rejected": "You preferred another photo's {char}, so this one was left out",
     "worse": "Another photo shows this {char} better, so this one was left out",
     "replaced": "A later photo shows this {char}, so this one was left out",
@@ -82,6 +84,10 @@ async def upload_sheets(
         files = await asyncio.gather(*map(read, received))
         new = [NewPage(page.samples, page.signature) for pages in files for page in pages]
         added = iter(await store_pages(service, hand.id, new, turn))
+    exported = {
+        char: each for pages in files for page in pages for char, each in (page.choices or {}).items()
+    }
+    await to_thread.run_sync(mending.adopt, service.store, hand.id, exported)
     free = any(page.signature is not None for page in new)
     known = await to_thread.run_sync(describe_pages, service.store, hand.id) if free else []
     strangers = {page.id for page in known if page.other_hand}

@@ -7,7 +7,7 @@ from typing import Any
 
 from foundry.core.options import Options
 from foundry.font.check import check_font
-from foundry.font.finish import FontGlyph, finish_hanzi, finish_signs
+from foundry.font.finish import FontGlyph, finish_hanzi, finish_signs, in_order
 from foundry.font.fit import Fit
 from foundry.font.metrics import UNITS
 from foundry.font.names import names_for
@@ -23,12 +23,16 @@ from foundry.signs.spacing import kerning
 
 @dataclass(frozen=True)
 class Font:
-    """`specimen` is a PNG. `report` holds the font's own entries in the job's report."""
+    """`specimen` is a PNG. `report` holds the font's own entries in the job's report.
+
+    `hanzi` are its last glyphs, in order.
+    """
 
     ttf: bytes
     woff2: bytes
     specimen: bytes
     report: dict[str, Any]
+    hanzi: list[FontGlyph]
 
 
 def build_font(
@@ -38,18 +42,25 @@ def build_font(
     options: Options,
     required: Iterable[str] = "",
     version: Version | None = None,
+    kept: Sequence[FontGlyph] = (),
 ) -> Font:
     """The font of the traced hanzi, and of the `signs` from `make_signs`.
+
+    The `kept` hanzi are finished already, and take the place of any traced ones of their characters.
 
     The `version` is the present time unless it is given. Raises HandfontError if a character that was given,
     or one of `required` (the job's character set), is missing or empty.
     """
     names, version = names_for(options.name, options.script), version or Version.now()
-    hanzi = {outline.char for outline in outlines}
+    taken = {glyph.outline.char for glyph in kept}
+    hanzi = taken | {outline.char for outline in outlines}
+    last = in_order(
+        [*kept, *finish_hanzi((each for each in outlines if each.char not in taken), fit, options)]
+    )
     signs = [sign for sign in signs if sign.char not in hanzi]
     spaces = [FontGlyph(Outline(char, 0, b""), round(ems * UNITS)) for char, ems in SPACES.items()]
     # Hanzi come last, so that the font states their one advance once.
-    glyphs = [*spaces, *finish_signs(signs, options), *finish_hanzi(outlines, fit, options)]
+    glyphs = [*spaces, *finish_signs(signs, options), *last]
     cmap = _character_map(glyphs)
     ttf = write_ttf(glyphs, cmap, kerning(signs), names, version, options.script)
 
@@ -62,7 +73,7 @@ def build_font(
         "version": str(version),
         "signs": "".join(sorted(set(map(chr, cmap)) - hanzi)),
     }
-    return Font(ttf, woff2.result(), picture, report)
+    return Font(ttf, woff2.result(), picture, report, last)
 
 
 def _character_map(glyphs: Sequence[FontGlyph]) -> dict[int, str]:

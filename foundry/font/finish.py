@@ -53,9 +53,9 @@ def finish_hanzi(outlines: Iterable[Outline], fit: Fit, options: Options) -> lis
             shapes = tidied(shapes, fit.norm, options.tidy, pen)
         shapes = shapes.at(CENTRE + (shapes.points - CENTRE) * fit.scale)
         if copies:
-            shapes = _deformed(shapes, batch, deform.HANZI, options)
-        shapes = _within(shapes, -OVERHANG, UNITS + OVERHANG)
-        return _finished(batch, shapes, hanzi_trims(shapes, fit), options)
+            shapes = deformed(shapes, batch, deform.HANZI, options)
+        shapes = within(shapes, -OVERHANG, UNITS + OVERHANG)
+        return finished(batch, shapes, hanzi_trims(shapes, fit), options)
 
     return _with_forms(map(FontGlyph, outlines), finish, options, lambda glyph: 0)
 
@@ -66,11 +66,11 @@ def finish_signs(signs: Sequence[Sign], options: Options) -> list[FontGlyph]:
     def finish(batch: Sequence[FontGlyph], copies: bool) -> list[FontGlyph]:
         shapes, (flicked, wide, vertical) = _shapes(batch), kind(batch[0])
         if copies:
-            shapes = _deformed(shapes, batch, deform.PUNCTUATION if flicked else deform.LETTERS, options)
-        shapes = _within(shapes, -UNITS, 3 * UNITS)
+            shapes = deformed(shapes, batch, deform.PUNCTUATION if flicked else deform.LETTERS, options)
+        shapes = within(shapes, -UNITS, 3 * UNITS)
         trims = sign_trims(shapes, [each.outline.char for each in batch], options.script)
         upright = replace(options, slant=0)  # slanted, the dashes of a column would not meet
-        return _finished(batch, shapes, trims * (wide and not vertical), upright if vertical else options)
+        return finished(batch, shapes, trims * (wide and not vertical), upright if vertical else options)
 
     def kind(glyph: FontGlyph) -> tuple[bool, bool, bool]:
         char = glyph.outline.char
@@ -87,10 +87,7 @@ def _with_forms(
     options: Options,
     kind: Callable[[FontGlyph], object],
 ) -> list[FontGlyph]:
-    """Drops surplus forms, adds copies for missing ones, and has batches of one `kind` finished.
-
-    Main forms come first, by code point, which keeps the character map short.
-    """
+    """Drops surplus forms, adds copies for missing ones, and has batches of one `kind` finished."""
     kinds: dict[tuple[bool, object], list[FontGlyph]] = {}
     inked = sorted(glyphs, key=attrgetter("outline.char", "role", "outline.form"))
     for (char, _), family in groupby(inked, attrgetter("outline.char", "role")):
@@ -105,20 +102,25 @@ def _with_forms(
         for (copies, _), alike in kinds.items()
         for at in range(0, len(alike), BATCH)
     ]
-    finished = in_batches(lambda one: finish(*one[0]), batches, size=1)
-    return sorted(finished, key=attrgetter("outline.form", "role", "outline.char"))
+    done = in_batches(lambda one: finish(*one[0]), batches, size=1)
+    return in_order(done)
+
+
+def in_order(glyphs: Iterable[FontGlyph]) -> list[FontGlyph]:
+    """Main forms come first, by code point, which keeps the character map short."""
+    return sorted(glyphs, key=attrgetter("outline.form", "role", "outline.char"))
 
 
 def _shapes(batch: Sequence[FontGlyph]) -> Shapes:
     return decode([glyph.outline.record for glyph in batch])
 
 
-def _deformed(shapes: Shapes, batch: Sequence[FontGlyph], by: deform.Deformation, options: Options) -> Shapes:
+def deformed(shapes: Shapes, batch: Sequence[FontGlyph], by: deform.Deformation, options: Options) -> Shapes:
     outlines = [glyph.outline for glyph in batch]
     return deform.deformed(shapes, outlines, by, 1 - TIDY_FORMS * options.tidy, options.seed)
 
 
-def _within(shapes: Shapes, left: float, right: float) -> Shapes:
+def within(shapes: Shapes, left: float, right: float) -> Shapes:
     """Glyphs moved, and if need be squeezed, between these sides and into the line."""
 
     def inside(values: Values, start: float, end: float) -> Values:
@@ -131,9 +133,7 @@ def _within(shapes: Shapes, left: float, right: float) -> Shapes:
     return shapes.at(inside(x, left, right) + 1j * inside(y, DESCENT + CLEAR, ASCENT - CLEAR))
 
 
-def _finished(
-    batch: Sequence[FontGlyph], shapes: Shapes, trims: Indices, options: Options
-) -> list[FontGlyph]:
+def finished(batch: Sequence[FontGlyph], shapes: Shapes, trims: Indices, options: Options) -> list[FontGlyph]:
     """Trims are measured before the slant, since neighbours that lean together stay as far apart."""
     slanted = shapes.points + tan(radians(options.slant)) * (shapes.points.imag - CENTRE.imag)
     trims = trims if options.spacing == "natural" else np.zeros_like(trims)

@@ -75,7 +75,7 @@ def members(data: bytes, allowance: Allowance) -> Iterator[tuple[str, bytes | Re
     if all(entry.flag_bits & _ENCRYPTED for _, entry in files):
         raise Refusal("locked_zip")
     for path, entry in sorted(files, key=lambda file: reading_order(file[0])):
-        yield path, _content(archive, entry)
+        yield path, content_of(archive, entry)
 
 
 def _paths(entries: list[zipfile.ZipInfo]) -> list[str]:
@@ -94,7 +94,7 @@ def _paths(entries: list[zipfile.ZipInfo]) -> list[str]:
     return [name.replace("\\", "/") for name in names]
 
 
-def _content(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes | Refusal:
+def content_of(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes | Refusal:
     if entry.flag_bits & _ENCRYPTED:
         return Refusal("locked_zip")
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

@@ -4,6 +4,7 @@ python lab/timings/font.py photos/ [--charset full] [--samples 200] [--rebuild]
 """
 
 import argparse
+import json
 import resource
 import sys
 import tempfile
@@ -49,6 +50,7 @@ def main() -> None:
     from foundry.core.device import choose_device
     from foundry.core.options import Options
     from foundry.core.parallel import cores
+    from foundry.font.lineage import read_earlier
     from foundry.hanzi.learners import paper_hours
     from foundry.intake.inputs import read_paths, usable_samples
     from foundry.pipeline import make_font
@@ -71,7 +73,8 @@ def main() -> None:
         if args.rebuild:
             at = next(at for at, sample in enumerate(samples) if bundled().has_strokes(sample.char))
             samples[at], again = replace(samples[at], ink=samples[at].ink[:, [0, *range(255)]]), Stopwatch()
-            make_font(samples, options, again, cache)
+            earlier = read_earlier(font.ttf, json.dumps(font.report).encode())
+            make_font(samples, options, again, cache, earlier=earlier)
             print(
                 f"rebuild {again.now():.1f} s, against {total - watch.ends['reading'][0]:.1f} s of building"
             )

@@ -33,7 +33,7 @@ def test_every_font_option_reaches_the_engine(user):
     options = vars(
         Options("Other", "cpu", 7, "paper", "full", 3, 1.2, "喆", "traditional", "even", -5.0, 0.5)
     )
-    assert set(JobIn.model_fields) - {"rename"} == {field.name for field in fields(Options)}
+    assert set(JobIn.model_fields) - {"rename", "fresh"} == {field.name for field in fields(Options)}
     job = user.fill().start(**options)
     user.font(job)
     assert user.get(f"{job}/report.json")["options"] == options

@@ -16,8 +16,8 @@ class Engine:
         self.samples = self.options = self.cache = None
         self.midway = lambda: None
 
-    def make_font(self, samples, options, progress, cache):
-        self.samples, self.options, self.cache = samples, options, cache
+    def make_font(self, samples, options, progress, cache, earlier, choices):
+        self.samples, self.options, self.cache, self.choices = samples, options, cache, choices
         for stage in STAGES:
             progress.advance(stage, 0.5)
         progress.preview(b"preview")

@@ -19,7 +19,7 @@ from foundry.core.errors import InputError
 from foundry.core.options import MIN_SAMPLES, Options
 from foundry.core.progress import overall
 from foundry.core.sample import Sample
-from foundry.font import drawing, preview
+from foundry.font import preview
 from foundry.font.specimen import PREVIEW_TEXT
 from foundry.hanzi import learners, style
 from foundry.intake.typefaces import Typeface
@@ -104,23 +104,9 @@ def test_another_seed_changes_a_font(built, samples):
     assert pipeline.make_font(samples, replace(OPTIONS, seed=1), Log()).ttf != built[0].ttf
 
 
-def test_a_rebuild_redraws_only_what_a_new_sample_touches(built, samples, monkeypatch):
-    font, _, cache = built
-    traced, real = [], drawing.trace
-    monkeypatch.setattr(
-        drawing, "trace", lambda glyphs, **rest: traced.extend(g.char for g in glyphs) or real(glyphs, **rest)
-    )
-    monkeypatch.setattr(style, "predict_skeletons", None)  # it must not learn again
-    assert pipeline.make_font(samples, OPTIONS, Log(), cache).ttf == font.ttf
-    assert not traced
-
-    new = replace(
-        samples[9], ink=cv2.warpAffine(samples[9].ink, np.float32([[1, 0.1, -12], [0, 1, 0]]), (256, 256))
-    )
-    pipeline.make_font([*samples[:9], new, *samples[10:]], OPTIONS, Log(), cache)
-    borrowers = {char for char, entry in font.report["characters"].items() if new.char in entry["from"]}
-    assert borrowers <= set(traced)
-    assert len(set(traced)) < len(CHARSET) / 2  # so few samples each lend to many
+def test_a_rebuild_from_the_cache_learns_nothing_again(built, samples, monkeypatch):
+    monkeypatch.setattr(style, "predict_skeletons", None)
+    assert pipeline.make_font(samples, OPTIONS, Log(), built[2]).ttf == built[0].ttf
 
 
 def test_more_than_three_new_samples_in_a_hundred_are_learned_from(built, samples, write, tmp_path):

@@ -34,7 +34,7 @@ FAILURES = {
 }
 
 
-def make_font(samples, options, progress, cache):
+def make_font(samples, options, progress, cache, earlier=None, choices=None):
     folder = Path(os.environ["STANDIN_FOLDER"])
 
     def note(line):

@@ -77,8 +77,9 @@ export function askHand(method, path = "", { entry = state.entry, ...options } =
 
 export const jobFile = (job, name) => request("GET", `jobs/${job.id}/${name}`, { file: true });
 
-export const samplesPath = (char) =>
-  `/characters/U+${char.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}/samples`;
+export const codeOf = (char) => `U+${char.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
+
+export const samplesPath = (char) => `/characters/${codeOf(char)}/samples`;
 
 const services = new Map();
 

@@ -5,7 +5,7 @@ import { chooseScript } from "../core/hand.js";
 import { activeJob, isOutOfDate, lastJob, startJob } from "../core/jobs.js";
 import { t } from "../core/language.js";
 import { state } from "../core/state.js";
-import { busy, choice, field, folded, form, slider, submit, textInput } from "./controls.js";
+import { busy, choice, field, folded, form, slider, submit, textInput, toggle } from "./controls.js";
 import { toast } from "./messages.js";
 
 const CHOICES = {
@@ -80,6 +80,7 @@ export function optionsForm() {
       scriptChoice(),
       choose("charset"),
       field(t("option.also"), also, t("option.also.hint")),
+      state.hand.font && toggle(t("fresh.option"), false, setter("fresh")),
     ),
     h(
       "div.actions",

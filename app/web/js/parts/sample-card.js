@@ -7,6 +7,7 @@ import { samplePicture } from "../core/pictures.js";
 import { region } from "../core/state.js";
 import { busy, button, characterButtons, field, form, submit, textInput } from "./controls.js";
 import { confirmFirst, openDialog } from "./dialog.js";
+import { eraseSpecks } from "./eraser.js";
 import { toast } from "./messages.js";
 import { writeNow } from "./writer.js";
 
@@ -63,6 +64,7 @@ export function sampleCard(sample) {
         button(t(usable ? "sample.choose" : "sample.takeBack"), () => changeSample(id, { chosen: true })),
       !set_aside && button(t("sample.rewrite"), () => writeNow([char], { earlierOf: () => [sample] })),
       !set_aside && source !== "pen" && button(t("sample.notThis", { char }), relabel),
+      !set_aside && button(t("erase.open"), () => eraseSpecks(sample)),
       button(t("sample.remove"), remove, "quiet"),
     ),
     doubtful && otherReadings(sample),

@@ -59,15 +59,16 @@ export function withFont(signal, draw, { once = false } = {}) {
 
 export function freshness(signal) {
   const meter = jobMeter(signal);
-  const facts = () => (activeJob() ? "building" : [isOutOfDate(), writtenSince(), lastJob()?.error]);
+  const facts = () =>
+    activeJob() ? "building" : [isOutOfDate(), writtenSince(), state.hand.font?.mended, lastJob()?.error];
   return region("div.freshness", signal, facts, (now) => {
     if (now === "building") return meter;
-    const [stale, written, error] = now;
+    const [stale, written, mended = [], error] = now;
     const again = button(t("rebuild"), rebuild, "primary");
     if (error) return callout("bad", t("rebuild.failed") + explain(error), again);
-    const named = hanzi("span", written.slice(0, MOST_NAMED).join(" "), written.length > MOST_NAMED && " …");
-    return (
-      stale && callout("plain", written.length ? [t("rebuild.written"), named] : t("rebuild.edited"), again)
-    );
+    const all = [...new Set([...written, ...mended])];
+    const named = hanzi("span", all.slice(0, MOST_NAMED).join(" "), all.length > MOST_NAMED && " …");
+    const text = [t(mended.length ? "rebuild.mended" : "rebuild.written"), named];
+    return stale && callout("plain", all.length ? text : t("rebuild.edited"), again);
   });
 }

@@ -5,7 +5,7 @@ import { note, setNote } from "../core/keyring.js";
 import { inScript, t } from "../core/language.js";
 import { state } from "../core/state.js";
 import { draftOf, MOST_TEXT, writePages } from "../core/writing.js";
-import { button, choice, field, filePicker, onward, slider, toggle } from "../parts/controls.js";
+import { button, choice, field, filePicker, link, onward, slider, toggle } from "../parts/controls.js";
 import { letterPreview } from "../parts/letter-preview.js";
 import { heading } from "../parts/messages.js";
 import { freshness, withFont } from "../parts/with-font.js";
@@ -29,7 +29,8 @@ function fileOr(draft, key, accept, without, changed) {
     const file = draft[key];
     // A copy, since a browser refuses to send a file that has been saved again since it was picked.
     const pick = async ([picked]) => set(new File([await picked.arrayBuffer()], picked.name));
-    if (!file) return fill(place, without(), filePicker(t(`compose.${key}`), { accept }, pick, "quiet", "upload"));
+    if (!file)
+      return fill(place, without(), filePicker(t(`compose.${key}`), { accept }, pick, "quiet", "upload"));
     const drop = button(t(`compose.${key}.drop`), () => set(null), "quiet", "close");
     fill(place, h("div.picked", h("p", t(`compose.${key}.using`, { name: file.name })), drop));
   }
@@ -52,7 +53,9 @@ function sizeSlider(options, set) {
 }
 
 function desk(signal) {
-  const draft = draftOf(note("letter") ?? { text: inScript("compose.opening", state.font.job.options.script) });
+  const draft = draftOf(
+    note("letter") ?? { text: inScript("compose.opening", state.font.job.options.script) },
+  );
   const { options } = draft;
   const preview = letterPreview(signal, draft);
   const set = (changes) => {
@@ -77,7 +80,11 @@ function desk(signal) {
 
   const range = { min: 0, max: 1, step: 0.1, value: options.neatness };
   return [
-    h("div.spread", heading(t("compose.title"), t("compose.lead")), onward("take", t("toTake"))),
+    h(
+      "div.spread",
+      heading(t("compose.title"), t("compose.lead")),
+      h("div.actions", link("#/try/letter", t("toProofread"), "plain", "check"), onward("take", t("toTake"))),
+    ),
     freshness(signal),
     h(
       "div.compose",

@@ -1,10 +1,12 @@
-// Step 6: type anything in the new font, and write for yourself what you would rather have.
+// Step 6: type anything in the new font, and mend or write what you would rather have.
 
 import { fill, h, hanzi, hanziTag, inked, isHanzi } from "../core/dom.js";
+import { followPreviews, isMendable, prepareMakings } from "../core/glyphs.js";
 import { addCharacters, writtenSince } from "../core/jobs.js";
 import { note, setNote } from "../core/keyring.js";
 import { inScript, t } from "../core/language.js";
 import { region, state, update, watch } from "../core/state.js";
+import { changes } from "../parts/changes.js";
 import {
   button,
   characterButtons,
@@ -18,10 +20,13 @@ import {
   textInput,
   toggle,
 } from "../parts/controls.js";
+import { mendGlyph } from "../parts/glyph-dialog.js";
 import { heading } from "../parts/messages.js";
+import { outline } from "../parts/outlines.js";
 import { sheetsButton } from "../parts/sheets.js";
 import { freshness, withFont } from "../parts/with-font.js";
 import { writeNow } from "../parts/writer.js";
+import { proofread, SOURCES } from "./proofread.js";
 
 const MOST_TEXT = 10_000;
 const MOST_CHIPS = 40;
@@ -51,6 +56,8 @@ function writeOne(char) {
     isMakeable(char) && button(t("try.makeInstead"), () => addCharacters([char]).then(close), "quiet");
   writeNow([char], { keeps: true, below: instead });
 }
+
+const mendOne = (char) => (isMendable(char) ? mendGlyph(char) : writeOne(char));
 
 function lackingCharacters(signal, input) {
   const facts = () => {
@@ -102,7 +109,7 @@ function worthWriting(signal, topic, list, inFont = false) {
       .slice(0, MOST_CHIPS);
   return region(`section.stack.${topic}`, signal, facts, (rest) => {
     if (!rest.length) return null;
-    const chips = characterButtons(rest, writeOne);
+    const chips = characterButtons(rest, inFont ? mendOne : writeOne);
     chips.classList.toggle("in-hand", inFont);
     const ways = h(
       "div.actions",
@@ -125,13 +132,20 @@ function playground(signal) {
   const text = hanzi("div.text");
   const paper = h("div.sheet.paper", text);
   const legend = h("p.legend", h("span.made", t("try.made")), h("span", t("try.written")));
+  const previews = followPreviews(signal, () => input.value);
   let shown = {};
+  prepareMakings();
 
   watch(signal, () => {
-    if (shown.text === input.value && shown.font === state.font) return;
-    shown = { text: input.value, font: state.font };
+    if (shown.text === input.value && shown.font === state.font && shown.previews === previews()) return;
+    shown = { text: input.value, font: state.font, previews: previews() };
     const origins = new Map([...new Set(input.value)].map((char) => [char, originOf(char)]));
-    const spans = [...input.value].map((char) => h(`span.${origins.get(char)}`, char));
+    const span = (char) => {
+      const mended = previews()?.get(char);
+      const about = { "data-char": char, ...(mended && { role: "img", "aria-label": char }) };
+      return h(`span.${origins.get(char)}`, about, mended ? outline(mended.forms[0]) : char);
+    };
+    const spans = [...input.value].map(span);
     fill(text, input.value.trim() ? spans : h("p.hint", t("try.nothing")));
   });
   input.addEventListener("input", () => {
@@ -139,16 +153,22 @@ function playground(signal) {
     update();
   });
   text.addEventListener("click", ({ target }) => {
-    if (target.matches(".written, .made, .lacking") && getSelection().isCollapsed)
-      writeOne(target.textContent);
+    const tapped = target.closest(".written, .made, .lacking");
+    if (tapped && getSelection().isCollapsed) mendOne(tapped.dataset.char);
   });
   return [
     h(
       "div.spread",
       heading(t("try.title"), t("try.lead")),
-      h("div.actions", link("#/letter", t("toLetter"), "plain", "pen"), onward("take", t("toTake"))),
+      h(
+        "div.actions",
+        link("#/try/proof", t("toProofread"), "plain", "check"),
+        link("#/letter", t("toLetter"), "plain", "pen"),
+        onward("take", t("toTake")),
+      ),
     ),
     freshness(signal),
+    changes(signal),
     h(
       "div.playground",
       h("div.stack.typing", field(t("try.text"), input), paperTools(paper, legend)),
@@ -163,4 +183,10 @@ function playground(signal) {
   ];
 }
 
-export const tryStep = (signal) => withFont(signal, (font, job, drawn) => playground(drawn), { once: true });
+export const tryStep = (signal, mode) =>
+  withFont(
+    signal,
+    (font, job, drawn) =>
+      Object.hasOwn(SOURCES, mode) ? proofread(drawn, SOURCES[mode]) : playground(drawn),
+    { once: true },
+  );

@@ -132,8 +132,8 @@ export default {
 
   "try.title": ["Try it out", "试试你的字体"],
   "try.lead": [
-    "Type anything. If a character is not like you, pick it and write it yourself.",
-    "随便打些字。哪个字不像你写的，点一下，亲手写一个。",
+    "Type anything. If a character is not like you, tap it to pick another, touch it up or write it.",
+    "随便打些字。哪个字不像你写的，点一下，可以换一个、微调，或者亲手写。",
   ],
   "try.text": ["Your text", "输入文字"],
   "try.nothing": ["What you type appears here.", "输入的文字会显示在这里。"],

@@ -5,6 +5,7 @@ import building from "./building.js";
 import collecting from "./collecting.js";
 import common from "./common.js";
 import letter from "./letter.js";
+import mending from "./mending.js";
 import pages from "./pages.js";
 import problems from "./problems.js";
 import reviewing from "./reviewing.js";
@@ -19,6 +20,7 @@ export default {
   ...reviewing,
   ...building,
   ...letter,
+  ...mending,
   ...take,
   ...problems,
 };
