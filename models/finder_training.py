@@ -24,8 +24,8 @@ class Mistakes:
 
 # First from the reference alone, mostly where strokes run. That finder labels the fonts, for the second.
 COURSE = (
-    (TrainingConfig(steps=3000, batch=1024, rate=3e-3, muon=True), Mistakes(0.07, 0.04, 0.25)),
-    (TrainingConfig(steps=6000, batch=1024, rate=2e-3, muon=True), Mistakes(0.12, 0.06, 0.6)),
+    (TrainingConfig(steps=10_000, batch=40, rate=2e-3, muon=True), Mistakes(0.07, 0.04, 0.25)),
+    (TrainingConfig(steps=2800, batch=40, rate=1e-3, muon=True), Mistakes(0.12, 0.06, 0.6)),
 )
 # Of a batch is fonts as they are drawn; more suits real shapes, but their strokes are less sure.
 DRAWN_SHARE = 0.12

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 # Each stage, in order, with its usual share of a build's time.
-STAGES = {"strokes": 0.15, "style": 0.2, "glyphs": 0.55, "font": 0.1}
+STAGES = {"strokes": 0.12, "style": 0.38, "glyphs": 0.4, "font": 0.1}
 
 
 class Progress(Protocol):

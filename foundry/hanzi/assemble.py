@@ -2,30 +2,32 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from foundry.core.glyph import Glyph
-from foundry.core.polylines import Floats, closest
+from foundry.core.polylines import Floats
 from foundry.hanzi.check import FAR, FAR_SIMPLE, faults_of
 from foundry.hanzi.despeckle import despeckle
-from foundry.hanzi.gaps import UNCHANGED, gaps_of
+from foundry.hanzi.gaps import UNCHANGED
 from foundry.hanzi.library import PartLibrary
 from foundry.hanzi.place import place, settle
 from foundry.hanzi.plan import Bans, Plan, Planner
 from foundry.hanzi.render import rendered
 from foundry.hanzi.target import NO_GAINS, Target, centring, for_pieces, target_of
+from foundry.hanzi.topology import conflicts, depths
 from foundry.hanzi.tuning import SIMPLE, Tuning
-from foundry.hanzi.way import Made, Way
+from foundry.hanzi.way import Loan, Made, Way
 from foundry.hanzi.width import lighten
 from foundry.skeletons.table import Table
 from foundry.strokes.discs import ink_of
 from models.renderer import Renderer
 
 UNNAMED_ASTRAY = 14.0  # pixels by which any point of a stroke from another part may miss the prediction
-TOUCH, WELL_APART = 1.3, 20.0  # the fault of a touch where the reference keeps strokes this many pixels apart
+BROKEN = 1.3  # the fault of strokes that cross, meet or part where they should not
+WELL_APART = -20.0  # the depth of reference strokes that must not even touch in a simple character
 NEARLY = 4.0  # pixels of paper that still look like a touch
 
 
@@ -60,9 +62,7 @@ class Assembler(Way):
         table, placing, lively = self.table, self.tuning.placing, self.library.liveliness
         predicted = self.planner.skeletons.strokes[table.rows(character)]
         predicted = for_pieces(table, character, predicted, lively, placing)
-        return target_of(
-            table, character, predicted, form, self.library.widths, self.gains, placing.pressure * lively
-        )
+        return target_of(table, character, predicted, form, self.library.widths, self.gains, placing.scatter)
 
     def ink(self, target: Target, plan: Plan) -> Inked:
         placing, radius = self.tuning.placing, float(target.radii.mean())
@@ -81,10 +81,16 @@ class Assembler(Way):
         worst = faults_of(ink, placed, predicted, target.reference, layout.pieces, radius, far).worst()
         # Strokes from another part must have come out in the predicted proportions: 未 is not 末.
         worst = np.maximum(worst, np.sqrt(layout.misses / UNNAMED_ASTRAY))
-        if len(placed) <= SIMPLE:
-            touching = gaps_of(layout.discs, layout.owners, len(placed))[0] < NEARLY
-            touched = (touching & (closest(target.reference)[0] > WELL_APART)).any(1)
-            worst = np.maximum(worst, TOUCH * touched)
+        if len(placed) <= self.tuning.retries.held:
+            should, does = depths(target.reference), depths(layout.placed)
+            broken = conflicts(should, does) > 0
+            if len(placed) <= SIMPLE:  # even a touch may make it another character
+                broken |= (should < WELL_APART) & (does > -2 * radius - NEARLY)
+            own = np.array([piece.named for piece in plan.pieces] + [False] * len(plan.unlent))[layout.pieces]
+            broken &= (
+                layout.pieces[:, None] != layout.pieces
+            ) | ~own  # in a named part the writer knows best
+            worst = np.maximum(worst, BROKEN * broken.any(1))
         faults = np.zeros(len(plan.pieces) + len(plan.unlent), np.float32)
         np.maximum.at(faults, layout.pieces, worst)
         return Inked(plan, ink, faults)
@@ -110,10 +116,11 @@ class Assembler(Way):
         tidy = self.ink(target, Plan(kept, tuple(sorted(unlent))))
         return tidy if tidy.faults.max() < best.faults.max() / retries.give_up else best
 
-    def makings(self, char: str) -> Iterator[Made]:
+    def makings(self, char: str, without: Loan | None = None) -> Iterator[Made]:
         """Each comes from other donors, if there are any."""
         character = self.table.index[char]
-        banned: set[tuple[int, int]] = set()
+        rows = self.library.rows_of(without) if without else ()
+        banned = set(product(range(self.table.counts[character]), rows))
         for form in count():
             best = self.best(character, self.target(character, form), banned)
             pieces, cost = best.plan.pieces, self.planner.cost(best.plan) / self.table.counts[character]
@@ -124,8 +131,11 @@ class Assembler(Way):
                 float(np.exp(-0.5 * cost) / (1 + (best.faults.max() / 1.4) ** 4)),
             )
             if pieces:
-                cheapest = min(pieces, key=lambda piece: piece.cost / len(piece.strokes))
-                banned.update(zip(cheapest.strokes, cheapest.rows, strict=True))
+                # The costliest piece is the likeliest fault, and the cheapest is the most repeated.
+                changed = (min if form % 2 else max)(
+                    pieces, key=lambda piece: piece.cost / len(piece.strokes)
+                )
+                banned.update(zip(changed.strokes, changed.rows, strict=True))
 
     def borrowers(self, lenders: Collection[str]) -> set[str]:
         """Only those that share a named part with a lender are planned to find out."""

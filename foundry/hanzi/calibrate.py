@@ -21,11 +21,12 @@ from foundry.skeletons.table import Rows
 
 TRIALS = 800  # written characters; more measure more closely, at a millisecond or two each
 OUTLIER = 0.4  # the most that one trial says of a gain
+MOST_SCATTER = (0.1, 0.1, 0.04)  # of the logs of width, height and pen; more looks like another pen
 STEADY = 10.0  # trials' worth of belief that a gain is the same for every character
 
 
 def measures(ink: NDArray[np.bool_]) -> Floats:
-    """The ink's spread across and down, and its boldness: a mean of line width and area over size."""
+    """Ink's spread across and down; its boldness, a mean of line width and area over size; its line width."""
     moments = cv2.moments(ink.view(np.uint8), binaryImage=True)
     soft = cv2.GaussianBlur(
         ink.view(np.uint8) * np.uint8(255), (5, 5), 1
@@ -33,7 +34,7 @@ def measures(ink: NDArray[np.bool_]) -> Floats:
     edge = cv2.magnitude(*(cv2.Sobel(soft, cv2.CV_32F, dx, 1 - dx) for dx in (0, 1))).sum() / (8 * 255)
     area = moments["m00"] + 1
     spreads = np.sqrt([moments["mu20"] / area + 1, moments["mu02"] / area + 1])
-    return np.append(spreads, area / np.sqrt((edge + 1) * np.hypot(*spreads)))
+    return np.append(spreads, [area / np.sqrt((edge + 1) * np.hypot(*spreads)), area / (edge + 1)])
 
 
 def trials_of(library: PartLibrary) -> list[int]:
@@ -46,16 +47,19 @@ def trials_of(library: PartLibrary) -> list[int]:
 def gains_of(samples: Sequence[Sample], strokes: Rows, make: Callable[[int], NDArray[np.bool_]]) -> Floats:
     """The gains that make glyphs as large and as bold as the samples; `make` gives the glyph for one of them.
 
-    A prediction is an average, so it comes out a little small.
+    A prediction is an average, so it comes out a little small, and more even than the hand.
     """
-    lacking = in_batches(
-        lambda batch: [measures(samples[at].ink >= 128) / measures(make(at)) - 1 for at in batch],
+    pairs = in_batches(
+        lambda batch: [(measures(samples[at].ink >= 128), measures(make(at))) for at in batch],
         range(len(samples)),
     )
+    written, made = np.swapaxes(pairs, 0, 1)
     terms = np.array([traits(count) for count in strokes])
     # A mean of ratios, less one, stands for the log: a mean of logs would let bold samples count too little.
     system = terms.T @ terms + np.diag([1, STEADY])
-    return np.linalg.solve(system, terms.T @ np.clip(lacking, -OUTLIER, OUTLIER))
+    means = np.linalg.solve(system, terms.T @ np.clip(written / made - 1, -OUTLIER, OUTLIER))
+    lacking = np.log(written).var(0) - (np.log(made) + terms @ means).var(0)
+    return np.vstack([means[:, :3], np.sqrt(lacking[[0, 1, 3]].clip(0)).clip(max=MOST_SCATTER)])
 
 
 def calibration(assembler: Assembler, samples: Sequence[Sample]) -> tuple[Floats, Floats]:

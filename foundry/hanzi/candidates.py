@@ -103,6 +103,15 @@ def costs_of(reference: Floats, predicted: Floats, wanted: Rows, candidates: Can
 
 
 @compiled
+def uniform(seed: int, at: int) -> float:
+    """A number between 0 and 1 that depends on these two alone, and not on which others were drawn."""
+    mixed = (seed ^ at * 0x9E3779B1) & 0x7FFFFFFF
+    for _ in range(2):
+        mixed = (mixed ^ mixed >> 15) * 0x2C1B3C6D & 0x7FFFFFFF
+    return ((mixed ^ mixed >> 15) + 0.5) / 2**31
+
+
+@compiled
 def best_candidates(
     reference: Floats,
     predicted: Floats,
@@ -120,7 +129,6 @@ def best_candidates(
     a named part, they must turn as the wanted strokes do. Flaws count `care` times.
     Reuse penalties, and Gumbel noise at this `temperature`, change the order but not the costs.
     """
-    np.random.seed(seed)
     key = likeness(reference, predicted, wanted, candidates.weights)[0]
     best, costs, drawn = np.full(CHOICES, -1, np.intp), np.zeros(CHOICES), np.full(CHOICES, most, np.float32)
     for at in range(len(candidates.rows)):
@@ -137,7 +145,7 @@ def best_candidates(
         if cost > bound or candidates.codes[at] == code:
             continue
         noisy = cost + candidates.penalties[at]
-        noisy += temperature * max(np.log(-np.log(1 - np.random.random()) + 1e-9), -NOISE_LIMIT)
+        noisy += temperature * max(np.log(-np.log(uniform(seed, at)) + 1e-9), -NOISE_LIMIT)
         fits = noisy < drawn[-1]
         for k in range(0 if candidates.named else wanted.shape[1]):
             fits = fits and same_turns(reference[wanted[0, k]], candidates.reference[candidates.rows[at, k]])

@@ -1,6 +1,6 @@
 """All the ink that a hand offers, and how sound each piece of it is."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,7 +19,6 @@ from foundry.strokes.ownership import Donor, in_place
 
 USUAL_ODDNESS = 1.5  # times the hand's median: less than this is the liveliness of handwriting
 LIVELY = 8.0  # pixels by which the strokes of a quick hand usually depart from their prediction
-NEVER = 1e3  # a cost that nothing makes up for
 LIFTS = 4000  # kept in memory, at about 10 kB each
 
 
@@ -43,18 +42,11 @@ class PartLibrary:
     `fitted` is where the strokes are, and `expected` is where the hand's model would have put them.
     `radii` is the pen of each, without the stroke's own accidents of pressure. `liveliness` is 1 for a quick
     hand and half that for a steady one, whose glyphs are held closer to the prediction.
-    `shunned` ink is not lent.
     """
 
-    def __init__(
-        self, donors: Sequence[Donor], skeletons: Skeletons, weights: Flaws, shunned: Collection[Loan] = ()
-    ) -> None:
+    def __init__(self, donors: Sequence[Donor], skeletons: Skeletons, weights: Flaws) -> None:
         self.donors, self.weights = donors, weights
         self.table = Table([donor.char for donor in donors], skeletons.table.source)
-        self.shunned = np.zeros(len(self.table.reference), np.bool_)
-        for char, strokes in shunned:
-            for donor in np.flatnonzero(self.table.codes == ord(char)):
-                self.shunned[self.table.rows(donor)] |= np.isin(np.arange(self.table.counts[donor]), strokes)
         self.fitted = np.concatenate([donor.skeleton for donor in donors])
         predicted = [skeletons.strokes[skeletons.table.rows(skeletons.table.index[d.char])] for d in donors]
         self.expected = np.concatenate(predicted) + self.fitted - self.table.centred(self.fitted)
@@ -82,6 +74,14 @@ class PartLibrary:
         first = int(self.table.starts[self.table.character[rows[0]]])
         return Loan(self.donor_of(rows[0]).char, tuple(row - first for row in rows))
 
+    def rows_of(self, loan: Loan) -> list[int]:
+        """The loan's strokes, in every sample of its character."""
+        donors = np.flatnonzero(self.table.codes == ord(loan.char))
+        starts, counts = self.table.starts[donors].tolist(), self.table.counts[donors]
+        return [
+            start + k for start, count in zip(starts, counts, strict=True) for k in loan.strokes if k < count
+        ]
+
     def _lift(self, rows: tuple[int, ...]) -> Lift:
         at = list(rows)
         discs, owners = self.donor_of(rows[0]).lifted(self.loan_of(rows).strokes)
@@ -105,7 +105,6 @@ class PartLibrary:
             + w.suspect * (1 - self.soundness[donor]) ** 6
             + (w.disputed + w.disputed_if_unsure * (1 - self.confidence[rows]).mean(1)) * disputed.mean(1)
             + w.odd * np.maximum(oddness - USUAL_ODDNESS, 0)
-            + NEVER * self.shunned[rows].any(1)
         ).astype(np.float32)
 
 

@@ -11,6 +11,7 @@ from foundry.core.glyph import Pen
 from foundry.core.options import Method
 from foundry.hanzi.assemble import Assembler
 from foundry.hanzi.calibrate import calibrated, gains_of, trials_of
+from foundry.hanzi.legibility import with_second_reader
 from foundry.hanzi.library import PartLibrary
 from foundry.hanzi.plan import Planner
 from foundry.hanzi.rendered import Rendered
@@ -22,15 +23,29 @@ from foundry.strokes.hand import Hand
 from foundry.strokes.ownership import Donor
 
 
-def from_parts(hand: Hand, library: PartLibrary, style: Style, tuning: Tuning, context: Context) -> Way:
+def from_parts(
+    hand: Hand,
+    library: PartLibrary,
+    style: Style,
+    tuning: Tuning,
+    context: Context,
+    shunned: Collection[Loan],
+) -> Way:
     planner = Planner(library, style.skeletons, tuning.costs, context.options.seed)
-    assembler = Assembler(planner, style.renderer, tuning)
-    if not tuning.placing.calibrate:
-        return assembler
-    return calibrated(assembler, hand.teachers, context.cache, digest(style.identity, tuning))
+    planner.shun(shunned)
+    assembler, learned = Assembler(planner, style.renderer, tuning), digest(style.identity, tuning)
+    assembler = calibrated(assembler, hand.teachers, context.cache, learned)
+    return with_second_reader(assembler, hand.teachers, context, learned)
 
 
-def from_renderer(hand: Hand, library: PartLibrary, style: Style, tuning: Tuning, context: Context) -> Way:
+def from_renderer(
+    hand: Hand,
+    library: PartLibrary,
+    style: Style,
+    tuning: Tuning,
+    context: Context,
+    shunned: Collection[Loan],
+) -> Way:
     way = Rendered(style.skeletons, style.renderer, library.widths)
     trials = trials_of(library)
     samples = [hand.teachers[at] for at in trials]
@@ -40,7 +55,7 @@ def from_renderer(hand: Hand, library: PartLibrary, style: Style, tuning: Tuning
     return replace(way, gains=gains)
 
 
-UNWRITTEN: dict[Method, Callable[[Hand, PartLibrary, Style, Tuning, Context], Way]] = {
+UNWRITTEN: dict[Method, Callable[[Hand, PartLibrary, Style, Tuning, Context, Collection[Loan]], Way]] = {
     "default": from_parts,
     "paper": from_renderer,
 }
@@ -55,10 +70,10 @@ def prepare_ways(
     shunned: Collection[Loan] = (),
 ) -> Ways:
     """No glyph gets the `shunned` strokes, from any sample of their character."""
-    library = PartLibrary(donors, style.skeletons, tuning.flaws, shunned)
+    library = PartLibrary(donors, style.skeletons, tuning.flaws)
     return Ways(
         AsWritten(hand.hanzi, dict(zip(hand.teachers, donors, strict=True)), library.widths),
-        UNWRITTEN[context.options.method](hand, library, style, tuning, context),
+        UNWRITTEN[context.options.method](hand, library, style, tuning, context, shunned),
         Pen(2 * float(np.median([donor.radius for donor in donors])), -float(library.axes.rows[1, 0])),
         digest(style.identity, tuning),
     )

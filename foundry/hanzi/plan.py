@@ -1,20 +1,25 @@
 """Chooses whose ink each stroke of a new character gets."""
 
-from collections.abc import Set
+from collections.abc import Collection, Set
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from foundry.core.glyph import EXTENT
 from foundry.hanzi.candidates import Candidates, best_candidates, likeness
 from foundry.hanzi.library import PartLibrary
 from foundry.hanzi.reuse import reuse_penalties
+from foundry.hanzi.topology import conflicts, depths
 from foundry.hanzi.tuning import SIMPLE, Costs
+from foundry.hanzi.way import Loan
 from foundry.reference import Part
 from foundry.skeletons.learn import Skeletons
 from foundry.skeletons.table import Rows
 
 SURE = 0.15  # a part that costs less for each stroke is taken whole, without a look at its own parts
+SHORTEST_WHOLE = 4  # strokes of a part that no sample has, from which like strokes are sought for all of it
+NEVER = 1e3  # a cost that nothing makes up for
 
 Bans = Set[
     tuple[int, int]
@@ -59,6 +64,14 @@ class Planner:
             for rows in part.strokes.tolist()
         }
 
+    def shun(self, loans: Collection[Loan]) -> None:
+        """From now on no piece has any of these strokes."""
+        shunned = np.zeros(len(self.library.fitted), np.bool_)
+        shunned[[row for loan in loans for row in self.library.rows_of(loan)]] = True
+        for each in (*self.runs, *self.parts.values()) if loans else ():
+            each.flaws[shunned[each.rows].any(1)] = NEVER
+        self.choices.cache_clear()
+
     def runs_of(self, count: int) -> Rows:
         character = self.library.table.character
         firsts = np.flatnonzero(character[: len(character) - count + 1] == character[count - 1 :])
@@ -94,10 +107,18 @@ class Planner:
             self.temperature / care,
             hash((self.seed, code, *strokes)) % 2**32,
         )
+        found = candidates.rows[best[best >= 0]]
+        if not name and len(strokes) > 1:
+            should = depths(table.reference[wanted[0]] * np.float32(EXTENT))
+            alike = [
+                not conflicts(should, depths(candidates.reference[rows] * np.float32(EXTENT))).any()
+                for rows in found
+            ]
+            found, prices = found[alike], prices[: len(found)][alike]
         extra, named = 0 if name else costs.unnamed, bool(name) and table.counts[character] > SIMPLE
         return [
             Piece(strokes, tuple(rows), (price + extra) * len(strokes) + costs.seam, named)
-            for rows, price in zip(candidates.rows[best[best >= 0]].tolist(), prices.tolist(), strict=False)
+            for rows, price in zip(found.tolist(), prices.tolist(), strict=False)
         ]
 
     def cost(self, plan: Plan) -> float:
@@ -114,8 +135,14 @@ class Planner:
                     return [piece]
             return []
 
+        def twin(piece: Piece, name: str) -> bool:
+            """A whole part that merely looks like another is its twin, as 己 is to 已."""
+            return len(piece.strokes) > 1 and self.kin_of.get(piece.rows, kin(name)) != kin(name)
+
         def cover(part: Part) -> list[Piece]:
             whole = first_allowed(part.strokes, part.name) if part.name in self.parts else []
+            if not whole and not single_strokes and SHORTEST_WHOLE <= len(part.strokes) <= costs.longest_run:
+                whole = [piece for piece in first_allowed(part.strokes) if not twin(piece, part.name)]
             if whole and whole[0].cost < costs.seam + SURE * len(part.strokes):
                 return whole
             pieces = [piece for child in part.children for piece in cover(child)]
@@ -127,15 +154,14 @@ class Planner:
         root = table.source.parts(table.text[character])
         pieces = cover(root)
         left = sorted(set(root.strokes).difference(*(piece.strokes for piece in pieces)))
-        wholes = {part.strokes: kin(part.name) for part in root.walk()} if left else {}
+        wholes = {part.strokes: part.name for part in root.walk()} if left else {}
         best = [Plan(pieces)]  # best[k] also covers the first k strokes that are left
         for end, last in enumerate(left, 1):
             ways = [Plan(best[-1].pieces, (*best[-1].unlent, last))]
             for count in range(1, min(end, 1 if single_strokes else costs.longest_run) + 1):
                 if left[end - count] == last - count + 1:
                     for piece in first_allowed(tuple(left[end - count : end])):
-                        # A whole part that merely looks like another is its twin, as 己 is to 已.
-                        if count == 1 or wholes.get(piece.strokes, "") in ("", self.kin_of.get(piece.rows)):
+                        if piece.strokes not in wholes or not twin(piece, wholes[piece.strokes]):
                             ways.append(Plan([*best[end - count].pieces, piece], best[end - count].unlent))
             best.append(min(ways, key=self.cost))
         return best[-1]

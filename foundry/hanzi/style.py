@@ -34,7 +34,10 @@ class Style:
 def learn_style(
     hand: Hand, donors: Sequence[Donor], characters: Collection[str], reference: Reference, context: Context
 ) -> Style:
-    """Skeletons for those of the characters that have strokes, in the hand that `donors` come from."""
+    """Skeletons for those of the characters that have strokes, in the hand that `donors` come from.
+
+    This is the first half of the stage "style"; getting the ways ready is the second.
+    """
     options, cache, progress = context.options, context.cache, context.progress
     table = Table(sorted(filter(reference.has_strokes, characters)), reference)
     settings, digests = (options.method, options.seed, table.text), [s.digest for s in hand.teachers]
@@ -50,9 +53,9 @@ def learn_style(
 
     training = learners.training(donors, table, context, (settings, digests))
     skeletons = predict_skeletons(
-        donors, table, training.networks, context.device, lambda done: progress.advance("style", 0.9 * done)
+        donors, table, training.networks, context.device, lambda done: progress.advance("style", 0.45 * done)
     )
-    config = replace(training.renderer, advance=lambda done: progress.advance("style", 0.9 + 0.1 * done))
+    config = replace(training.renderer, advance=lambda done: progress.advance("style", 0.45 + 0.05 * done))
     render.fine_tune(renderer, hand.teachers, donors, config, training.examples)
     one_thread_a_task()
     weights = safetensors.torch.save({name: x.contiguous() for name, x in renderer.state_dict().items()})

@@ -16,7 +16,9 @@ from foundry.strokes.level import settled
 RIM = 70.0  # pixels from a character's centre at which a flare changes nothing
 VARIATION = 0.035  # of a variant's slant and proportions
 LARGEST_GAIN = 0.14  # as a log
-NO_GAINS = np.zeros((2, 3))  # gains take `traits` to the logs of multipliers of width, height and pen
+# Gains are for the logs of a glyph's width, height and pen. Their first rows weigh its `traits`, and the
+# last is the scatter that is drawn for it.
+NO_GAINS = np.zeros((3, 3))
 
 
 @dataclass(frozen=True)
@@ -62,15 +64,18 @@ def target_of(
     form: int,
     widths: WidthModel,
     gains: Floats,
-    pressure: float = 0,
+    scatter: float = 0,
 ) -> Target:
-    """`pressure` is the most by which the pen varies from glyph to glyph."""
+    """`scatter` is the share of the gains' scatter that is drawn."""
     reference = table.reference[table.rows(character)] * np.float32(EXTENT)
     rng = np.random.default_rng([table.codes[character], form])
     if form:
         predicted = predicted @ (np.eye(2) + rng.normal(0, VARIATION, (2, 2))).astype(np.float32)
-    factors = np.exp((traits(len(predicted)) @ gains).clip(-LARGEST_GAIN, LARGEST_GAIN), dtype=np.float32)
-    radii = factors[2] * (1 + pressure * rng.uniform(-1, 1)) * widths.radii(predicted)
+    drawn = scatter * gains[-1] * rng.uniform(-(3**0.5), 3**0.5, 3)
+    factors = np.exp(
+        (traits(len(predicted)) @ gains[:-1]).clip(-LARGEST_GAIN, LARGEST_GAIN) + drawn, dtype=np.float32
+    )
+    radii = factors[2] * widths.radii(predicted)
     predicted = predicted * factors[:2]
     return Target(reference, predicted, radii, seams_of(reference, predicted, radii))
 

@@ -36,7 +36,7 @@ class Costs:
     reuse: float = 0.25
     care_simple: float = 6.0
     care_unnamed: float = 3.0
-    longest_run: int = 4
+    longest_run: int = 8
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Placing:
 
     plain: float = 0.7
     flare: float = 0.08
-    pressure: float = 0.07
+    scatter: float = 1.0
     keep_place: float = 0.2
     keep_shape: float = 0.7
     keep_unnamed: float = 0.3
@@ -54,7 +54,6 @@ class Placing:
     relax: int = 1
     visible: int = 1
     finer: float = 0.055
-    calibrate: int = 1
 
 
 @dataclass(frozen=True)
@@ -64,6 +63,17 @@ class Retries:
     tries: int = 3
     give_up: float = 2.0
     stranger: float = 0.55
+    held: int = 9
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The second reader. More of any of these mends more glyphs, takes longer, and makes the font tidier."""
+
+    checked: int = 3500  # The OCR reads so many of the commonest characters.
+    tail: float = 0.15  # At most this share of the commonest is remade, and less of the rarer.
+    own_tail: float = 0.2  # A glyph stays if it reads better than this share of the hand's own samples.
+    tries: int = 4  # So many other makings are tried.
 
 
 @dataclass(frozen=True)
@@ -72,6 +82,7 @@ class Tuning:
     costs: Costs = Costs()
     placing: Placing = Placing()
     retries: Retries = Retries()
+    reading: Reading = Reading()
 
 
 TUNED = Tuning()

@@ -15,7 +15,7 @@ from models.finder import Finder
 from models.finder_training import COURSE, Specimens, train_finder
 from models.storage import save
 
-GLYPHS = 1800  # from each font
+GLYPHS = 900  # from each font
 TRUSTED_SHARE = 0.65  # of them, the best matched; the rest are often mismatched, or have other strokes
 
 
