@@ -1,7 +1,7 @@
 """How sure a hanzi's label is: by the line's reading, a second of its ink alone, the finder and the text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ OPEN = 5.0  # log odds below which the finder compares a label with its rival
 FINDER_SAY = 1.5  # the most that this adds to them
 WORD_SAY = 1.5  # what it adds to those of a reading that it makes a common word with a neighbour
 TEXT_SAY = 5.0  # what the user's text adds to the log odds of the character that it has
+TWIN = 4.0  # the most by which a rival that makes a word may fit worse, and still put a label in doubt
 OTHERS = 4
 
 
@@ -41,6 +42,10 @@ class Context(NamedTuple):
     before: str
     after: str
     said: str
+
+    def suits(self, char: str) -> bool:
+        """Whether the character makes a common word here."""
+        return bool(char and pairs() & {self.before + char, char + self.after})
 
 
 def contexts_of(characters: Sequence[Character], text: str) -> dict[Character, Context]:
@@ -92,7 +97,39 @@ def label_all(
         rest = sum(p * (1 if other in script else FOREIGN) for other, p in again.items() if other != char)
         others = "".join(other for other, _ in readings[1:] if other and is_hanzi(other))[:OTHERS]
         labels.append(Label(char, float(odds), float(np.log(chance / (rest + 1e-4))), others))
-    return labels
+    twins = _twins(characters, labels, contexts, fitter)
+    return [
+        replace(label, odds=min(label.odds, 0), others=(twin + label.others.replace(twin, ""))[:OTHERS])
+        if (twin := twins.get(label.char))
+        and label.char != contexts[c].said
+        and not contexts[c].suits(label.char)
+        else label
+        for c, label in zip(characters, labels, strict=True)
+    ]
+
+
+def _twins(
+    characters: Sequence[Character], labels: list[Label], contexts: dict[Character, Context], fitter: Fitter
+) -> dict[str, str]:
+    """Labels that this hand may use for another character, as some write 己 like 已, and that character.
+
+    It shows where only the other makes a word, and has as many strokes, and they fit the ink nearly as well.
+    """
+    count = bundled().stroke_count
+    suspects = [
+        (label.char, other, c.pieces)
+        for c, label in zip(characters, labels, strict=True)
+        if bundled().has_strokes(label.char) and not contexts[c].suits(label.char)
+        for other in filter(bundled().has_strokes, label.others)
+        if contexts[c].suits(other) and count(other) == count(label.char)
+    ]
+    own = fitter.fit([(char, ink) for char, _, ink in suspects])
+    rival = fitter.fit([(other, ink) for _, other, ink in suspects])
+    return {
+        char: other
+        for (char, other, _), first, second in zip(suspects, own, rival, strict=True)
+        if fit_cost(second) < fit_cost(first) + TWIN
+    }
 
 
 def _ranked(
@@ -103,7 +140,7 @@ def _ranked(
     scores = {
         char: IN_LINE * np.log(first.get(char, 0) + FLOOR)
         + (1 - IN_LINE) * np.log(again.get(char, 0) + FLOOR)
-        + WORD_SAY * bool(pairs() & {context.before + char, char + context.after})
+        + WORD_SAY * context.suits(char)
         + TEXT_SAY * (char == said != "")
         + np.log(FOREIGN) * (char not in script and char not in (said, character.char))
         for char in dict.fromkeys([*first, *again, said])

@@ -102,6 +102,8 @@ def segment(pieces: Pieces, lines: list[Line], guesses: list[list[Guess]]) -> li
     """The characters in reading order. One whose ink went to a neighbour has no pieces."""
     rows = [[Character(guess, line) for guess in row] for line, row in zip(lines, guesses, strict=True)]
     rows = [row for row in rows if row]
+    if not rows:
+        return []
     for row, own in zip(rows, _by_line(pieces, [row[0].line for row in rows]), strict=True):
         _share_line(pieces, row, own)
     characters = [character for row in rows for character in row]

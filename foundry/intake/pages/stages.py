@@ -24,6 +24,7 @@ from foundry.intake.problems import Refusal
 
 MOST_CHARACTERS = 4000  # on one page, by the length of its lines; a close-written A3 sheet has about half
 SIZES = (0.6, 1.7)  # of the page's usual writing: lines beyond these are notes, headings or small print
+LEAST_DOUBTS = 5  # that show a page to be handwriting, where none of it is sure
 MOST_BLUR = 5.5  # one sigma of an edge, in sample pixels; with more, strokes run together
 
 
@@ -44,7 +45,7 @@ def read_lines(rgb: Grey, layout: Layout, text: str) -> FreePage:
     quads = dict(zip(written, _corners(written, fitter, warp, flipped) / rgb.shape[1::-1], strict=True))
     eligible = _eligible(written, page, quads)
     taken = decide(examine(characters, set(eligible), fitter, sharing, text))
-    if all(one.doubt for one in taken.values()):
+    if all(one.doubt for one in taken.values()) and len(taken) < LEAST_DOUBTS:
         raise Refusal("only_print" if len(printed) > len(written) else "no_handwriting")
     taken |= judge_signs(eligible, fitter, sharing)
     return _finished(page, fitter, {c: taken[c] for c in written if c in taken}, quads, len(written))
@@ -82,7 +83,8 @@ def _finished(
     page: Page, fitter: Fitter, taken: dict[Character, Taken], quads: dict[Character, Floats], seen: int
 ) -> FreePage:
     sure = {c: one.char for c, one in taken.items() if one.doubt is None and is_hanzi(one.char)}
-    enlarged = dict(zip(taken, scales(list(taken), sure, fitter.pieces), strict=True))
+    measured = sure or {c: one.char for c, one in taken.items() if is_hanzi(one.char)}
+    enlarged = dict(zip(taken, scales(list(taken), measured, fitter.pieces), strict=True))
     samples: list[Sample] = []
     places: list[Quad] = []
     for c, one in taken.items():

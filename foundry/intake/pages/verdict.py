@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from foundry.core.sample import Doubt
-from foundry.intake.pages.fitting import Fitter, Match
+from foundry.intake.pages.fitting import Fitter, Match, can_fit
 from foundry.intake.pages.labels import Label, contexts_of, label_all, page_script
 from foundry.intake.pages.recognise import read_alone
 from foundry.intake.pages.risk import Clues, gather_clues, risk, shortfall
 from foundry.intake.pages.segment import Character
-from foundry.intake.pages.settle import Sharing, can_fit, fit_cost
+from foundry.intake.pages.settle import Sharing, fit_cost
 from foundry.intake.pages.struck import struck_odds
 from foundry.reference import bundled
 
