@@ -11,21 +11,20 @@ from foundry.core.glyph import Glyph
 from foundry.core.polylines import Floats
 from foundry.hanzi.check import FAR, FAR_SIMPLE, faults_of
 from foundry.hanzi.despeckle import despeckle
-from foundry.hanzi.gaps import UNCHANGED
 from foundry.hanzi.library import PartLibrary
-from foundry.hanzi.place import place, settle
+from foundry.hanzi.place import place
 from foundry.hanzi.plan import Bans, Plan, Planner
 from foundry.hanzi.render import rendered
 from foundry.hanzi.target import NO_GAINS, Target, centring, for_pieces, target_of
 from foundry.hanzi.topology import conflicts, depths
 from foundry.hanzi.tuning import SIMPLE, Tuning
 from foundry.hanzi.way import Loan, Made, Way
-from foundry.hanzi.width import lighten
 from foundry.skeletons.table import Table
 from foundry.strokes.discs import ink_of
 from models.renderer import Renderer
 
 UNNAMED_ASTRAY = 14.0  # pixels by which any point of a stroke from another part may miss the prediction
+STRANGER = 0.55  # the fault that a stroke from the renderer counts for: it is right, but not the writer's
 BROKEN = 1.3  # the fault of strokes that cross, meet or part where they should not
 WELL_APART = -20.0  # the depth of reference strokes that must not even touch in a simple character
 NEARLY = 4.0  # pixels of paper that still look like a touch
@@ -42,13 +41,12 @@ class Inked:
 
 @dataclass(frozen=True)
 class Assembler(Way):
-    """`gains` and `spacing` come from `calibrate`."""
+    """`gains` come from `calibrate`."""
 
     planner: Planner
     renderer: Renderer
     tuning: Tuning
     gains: Floats = field(default_factory=NO_GAINS.copy)
-    spacing: Floats = field(default_factory=UNCHANGED.copy)
 
     @property
     def library(self) -> PartLibrary:
@@ -67,13 +65,9 @@ class Assembler(Way):
     def ink(self, target: Target, plan: Plan) -> Inked:
         placing, radius = self.tuning.placing, float(target.radii.mean())
         layout = place(plan, target, self.library, placing)
-        if placing.relax:
-            settle(layout, target, self.spacing, self.library.axes, placing.visible)
-        lighten(layout.discs, layout.owners, layout.placed, placing.finer)
         scale, shift = centring(layout.placed, radius)
-        discs = layout.discs[~np.isin(layout.owners, plan.unlent)] if plan.unlent else layout.discs
         placed, predicted = layout.placed * scale + shift, target.predicted * scale + shift
-        ink = ink_of(discs * np.array([scale, scale, 1], np.float32) + np.append(shift, np.float32(0)))
+        ink = ink_of(layout.discs * np.array([scale, scale, 1], np.float32) + np.append(shift, np.float32(0)))
         if plan.unlent:
             ink |= rendered(self.renderer, placed[list(plan.unlent)], radius)
         ink = despeckle(ink, placed)
@@ -96,25 +90,17 @@ class Assembler(Way):
         return Inked(plan, ink, faults)
 
     def best(self, character: int, target: Target, banned: Bans) -> Inked:
-        """Plans again without the piece at fault, and in the end gives that piece to the renderer."""
-        retries, tried, banned = self.tuning.retries, [], set(banned)
-        tries = retries.tries * (1 if len(target.radii) > SIMPLE else 2)
+        """Plans again without the piece at fault; the last of several tries takes single strokes."""
+        tried, banned = [], set(banned)
+        tries = self.tuning.retries.tries * (1 if len(target.radii) > SIMPLE else 3)
         for attempt in range(tries):
             tried.append(
-                last := self.ink(target, self.planner.plan(character, banned, attempt >= 2 / 3 * tries))
+                last := self.ink(target, self.planner.plan(character, banned, 1 < attempt == tries - 1))
             )
             if last.faults.max() <= 1 or (culprit := last.faults.argmax()) >= len(last.plan.pieces):
                 break
             banned.update(zip(*last.plan.pieces[culprit][:2], strict=True))
-        best = min(tried, key=lambda each: each.faults.max() + retries.stranger * bool(each.plan.unlent))
-        if best.faults.max() <= retries.give_up:
-            return best
-        kept = [
-            p for p, fault in zip(best.plan.pieces, best.faults, strict=False) if fault <= retries.give_up
-        ]
-        unlent = set(range(len(target.radii))).difference(*(piece.strokes for piece in kept))
-        tidy = self.ink(target, Plan(kept, tuple(sorted(unlent))))
-        return tidy if tidy.faults.max() < best.faults.max() / retries.give_up else best
+        return min(tried, key=lambda each: each.faults.max() + STRANGER * bool(each.plan.unlent))
 
     def makings(self, char: str, without: Loan | None = None) -> Iterator[Made]:
         """Each comes from other donors, if there are any."""

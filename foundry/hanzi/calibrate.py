@@ -1,7 +1,8 @@
 """Makes characters that the user did write, without their own ink, to see what making does to a hand."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -12,12 +13,14 @@ from foundry.core.parallel import in_batches
 from foundry.core.polylines import Floats
 from foundry.core.sample import Sample
 from foundry.hanzi.assemble import Assembler
-from foundry.hanzi.gaps import spacing_of
 from foundry.hanzi.library import PartLibrary
-from foundry.hanzi.place import place
+from foundry.hanzi.rendered import Rendered
 from foundry.hanzi.target import traits
 from foundry.hanzi.tuning import SIMPLE
+from foundry.hanzi.way import Way
 from foundry.skeletons.table import Rows
+
+Calibrated = TypeVar("Calibrated", Assembler, Rendered)
 
 TRIALS = 800  # written characters; more measure more closely, at a millisecond or two each
 OUTLIER = 0.4  # the most that one trial says of a gain
@@ -44,14 +47,16 @@ def trials_of(library: PartLibrary) -> list[int]:
     return usual[:: -(-len(usual) // TRIALS)].tolist()
 
 
-def gains_of(samples: Sequence[Sample], strokes: Rows, make: Callable[[int], NDArray[np.bool_]]) -> Floats:
-    """The gains that make glyphs as large and as bold as the samples; `make` gives the glyph for one of them.
+def gains_of(way: Way, samples: Sequence[Sample], strokes: Rows) -> Floats:
+    """The gains that make glyphs as large and as bold as the samples, which have so many `strokes`.
 
     A prediction is an average, so it comes out a little small, and more even than the hand.
     """
     pairs = in_batches(
-        lambda batch: [(measures(samples[at].ink >= 128), measures(make(at))) for at in batch],
-        range(len(samples)),
+        lambda batch: [
+            (measures(s.ink >= 128), measures(next(way.makings(s.char)).glyph.ink)) for s in batch
+        ],
+        samples,
     )
     written, made = np.swapaxes(pairs, 0, 1)
     terms = np.array([traits(count) for count in strokes])
@@ -62,29 +67,16 @@ def gains_of(samples: Sequence[Sample], strokes: Rows, make: Callable[[int], NDA
     return np.vstack([means[:, :3], np.sqrt(lacking[[0, 1, 3]].clip(0)).clip(max=MOST_SCATTER)])
 
 
-def calibration(assembler: Assembler, samples: Sequence[Sample]) -> tuple[Floats, Floats]:
-    """The hand's spacing and gains. `samples` are those of the library's donors."""
-    library, index = assembler.library, assembler.table.index
-    trials = trials_of(library)
-    characters = [index[samples[at].char] for at in trials]
-    plans = [(assembler.target(character), assembler.planner.plan(character)) for character in characters]
-    layouts = [place(plan, target, library, assembler.tuning.placing) for target, plan in plans]
-    spacing = spacing_of(
-        [(each.gaps[0], target.seams, each.pieces) for each, (target, _) in zip(layouts, plans, strict=True)],
-        [library.lift(tuple(range(*library.table.starts[at : at + 2]))).gaps for at in trials],
-    )
-    spaced = replace(assembler, spacing=spacing)
-    return spacing, gains_of(
-        [samples[at] for at in trials],
-        library.table.counts[trials],
-        lambda at: spaced.ink(*plans[at]).ink > 0,
-    )
+def calibrated(
+    way: Calibrated, library: PartLibrary, samples: Sequence[Sample], cache: Cache, learned: str
+) -> Calibrated:
+    """The way, with its gains. `samples` are those of the library's donors.
 
-
-def calibrated(assembler: Assembler, samples: Sequence[Sample], cache: Cache, learned: str) -> Assembler:
-    """The calibration is kept for as long as the skeletons, which `learned` names."""
+    The gains are kept for as long as the skeletons, which `learned` names.
+    """
     saved = cache.load("calibration", learned)
     if saved is None:
-        saved = dict(zip(("spacing", "gains"), calibration(assembler, samples), strict=True))
+        trials = trials_of(library)
+        saved = {"gains": gains_of(way, [samples[at] for at in trials], library.table.counts[trials])}
         cache.save("calibration", learned, (), saved)
-    return replace(assembler, spacing=saved["spacing"], gains=saved["gains"])
+    return replace(way, gains=saved["gains"])

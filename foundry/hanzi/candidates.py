@@ -6,7 +6,6 @@ import numpy as np
 
 from foundry.core.kernels import compiled
 from foundry.core.polylines import Floats
-from foundry.skeletons.baseline import square_distances
 from foundry.skeletons.table import Rows
 
 FLAT = 5.0  # pixels added to a part's spread, so that a flat one has a size too
@@ -18,19 +17,18 @@ NOISE_LIMIT = 4.0  # times the temperature: the most that the Gumbel noise takes
 
 
 class Candidates(NamedTuple):
-    """Like sets of a library's strokes: (D, n) rows, their `likeness` keys, flaws, reuse penalties and codes.
+    """Like sets of a library's strokes: (D, n) rows, their `likeness` keys, flaws and codes.
 
     `reference` is the library's own. `named` candidates are all the same part. `weights` are the costs of
-    shapes that differ in the reference, of those that differ in this hand, and of the square of a stretch's.
+    shapes that differ in the reference, and of those that differ in this hand.
     """
 
     rows: Rows
     keys: Floats
     flaws: Floats
-    penalties: Floats
     codes: Rows
     reference: Floats
-    weights: tuple[float, float, float]
+    weights: tuple[float, float]
     named: bool
 
 
@@ -60,7 +58,7 @@ def moments(strokes: Floats, rows: Rows, side: int) -> tuple[float, float]:
 
 
 @compiled
-def likeness(reference: Floats, own: Floats, sets: Rows, weights: tuple[float, float, float]) -> Floats:
+def likeness(reference: Floats, own: Floats, sets: Rows, weights: tuple[float, float]) -> Floats:
     """(D, K) keys of (D, n) sets of rows, whose squared distance is the cost of a swap.
 
     `own` has the strokes in this hand: as they were written, or as they are predicted.
@@ -95,13 +93,6 @@ def likeness(reference: Floats, own: Floats, sets: Rows, weights: tuple[float, f
     return keys
 
 
-def costs_of(reference: Floats, predicted: Floats, wanted: Rows, candidates: Candidates) -> Floats:
-    """(W, D): what `best_candidates` counts for each named one, at each of (W, n) rows of the two tables."""
-    keys = likeness(reference, predicted, wanted, candidates.weights)
-    stretch = square_distances(keys[:, :2], candidates.keys[:, :2])
-    return candidates.flaws + candidates.weights[2] * stretch**2 + square_distances(keys, candidates.keys)
-
-
 @compiled
 def uniform(seed: int, at: int) -> float:
     """A number between 0 and 1 that depends on these two alone, and not on which others were drawn."""
@@ -127,14 +118,12 @@ def best_candidates(
 
     A character, `code`, never lends to itself: its variants are to differ from it. Unless the candidates are
     a named part, they must turn as the wanted strokes do. Flaws count `care` times.
-    Reuse penalties, and Gumbel noise at this `temperature`, change the order but not the costs.
+    Gumbel noise at this `temperature` changes the order but not the costs.
     """
     key = likeness(reference, predicted, wanted, candidates.weights)[0]
     best, costs, drawn = np.full(CHOICES, -1, np.intp), np.zeros(CHOICES), np.full(CHOICES, most, np.float32)
     for at in range(len(candidates.rows)):
-        stretch = (key[0] - candidates.keys[at, 0]) ** 2 + (key[1] - candidates.keys[at, 1]) ** 2
-        cost = care * (candidates.flaws[at] + candidates.weights[2] * stretch**2)
-        bound = drawn[-1] + NOISE_LIMIT * temperature - candidates.penalties[at]
+        cost, bound = care * candidates.flaws[at], drawn[-1] + NOISE_LIMIT * temperature
         for block in range(len(key) // BLOCK):
             if cost > bound:
                 break
@@ -144,8 +133,7 @@ def best_candidates(
             cost += square
         if cost > bound or candidates.codes[at] == code:
             continue
-        noisy = cost + candidates.penalties[at]
-        noisy += temperature * max(np.log(-np.log(uniform(seed, at)) + 1e-9), -NOISE_LIMIT)
+        noisy = cost + temperature * max(np.log(-np.log(uniform(seed, at)) + 1e-9), -NOISE_LIMIT)
         fits = noisy < drawn[-1]
         for k in range(0 if candidates.named else wanted.shape[1]):
             fits = fits and same_turns(reference[wanted[0, k]], candidates.reference[candidates.rows[at, k]])

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from foundry.core.polylines import Floats, lengths
-from foundry.hanzi.gaps import gaps_of
 from foundry.hanzi.tuning import Flaws
 from foundry.hanzi.warp import Axes
 from foundry.hanzi.way import Loan
@@ -15,7 +14,7 @@ from foundry.hanzi.width import WidthModel
 from foundry.skeletons.learn import Skeletons
 from foundry.skeletons.table import Rows, Table
 from foundry.strokes.batches import padded
-from foundry.strokes.ownership import Donor, in_place
+from foundry.strokes.ownership import Donor
 
 USUAL_ODDNESS = 1.5  # times the hand's median: less than this is the liveliness of handwriting
 LIVELY = 8.0  # pixels by which the strokes of a quick hand usually depart from their prediction
@@ -23,16 +22,10 @@ LIFTS = 4000  # kept in memory, at about 10 kB each
 
 
 class Lift(NamedTuple):
-    """Some strokes of a donor, ready to lend: its (K, 5) discs, the stroke of each, and the strokes' gaps.
-
-    `fitted` and `expected` are their (n * POINTS, 2) points, and `radius` the sum of their pens.
-    """
+    """Strokes of a donor, ready to lend: (K, 5) discs, (n * POINTS, 2) points, and the sum of their pens."""
 
     discs: Floats
-    owners: Rows
-    gaps: Floats
     fitted: Floats
-    expected: Floats
     radius: float
 
 
@@ -52,7 +45,6 @@ class PartLibrary:
         self.expected = np.concatenate(predicted) + self.fitted - self.table.centred(self.fitted)
         self.confidence = np.concatenate([donor.confidence for donor in donors])
         self.length = np.concatenate([donor.length for donor in donors]) + 1
-        self.excess = np.maximum(self.length - lengths(self.fitted) - 8, 0)
         self.disputed = padded([row for donor in donors for row in donor.disputed]).numpy()
         self.soundness = np.array([donor.confidence.mean() for donor in donors])
         departures = self.fitted - self.expected
@@ -83,11 +75,8 @@ class PartLibrary:
         ]
 
     def _lift(self, rows: tuple[int, ...]) -> Lift:
-        at = list(rows)
-        discs, owners = self.donor_of(rows[0]).lifted(self.loan_of(rows).strokes)
-        fitted, expected = self.fitted[at].reshape(-1, 2), self.expected[at].reshape(-1, 2)
-        gaps = gaps_of(in_place(discs), owners, len(rows))[0]
-        return Lift(discs, owners, gaps, fitted, expected, float(self.radii[at].sum()))
+        discs, at = self.donor_of(rows[0]).lifted(self.loan_of(rows).strokes), list(rows)
+        return Lift(discs, self.fitted[at].reshape(-1, 2), float(self.radii[at].sum()))
 
     def flaws(self, rows: Rows) -> Floats:
         """(D,): the cost, for each stroke, of using each of (D, n) sets of one donor's strokes."""
@@ -101,9 +90,8 @@ class PartLibrary:
         return (
             w.unsure * np.square(1 - self.confidence[rows]).mean(1)
             + w.lost * (1 - self.confidence[rows].min(1)) ** 4
-            + w.excess * (self.excess[rows] * np.minimum(disputed / 4, 1)).mean(1)
             + w.suspect * (1 - self.soundness[donor]) ** 6
-            + (w.disputed + w.disputed_if_unsure * (1 - self.confidence[rows]).mean(1)) * disputed.mean(1)
+            + w.disputed * (1.1 - self.confidence[rows]).mean(1) * disputed.mean(1)
             + w.odd * np.maximum(oddness - USUAL_ODDNESS, 0)
         ).astype(np.float32)
 

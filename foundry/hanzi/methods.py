@@ -1,7 +1,6 @@
 """The stage that gets a hand's ways of making hanzi ready. Each method has its own for unwritten ones."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from foundry.core.context import Context
 from foundry.core.glyph import Pen
 from foundry.core.options import Method
 from foundry.hanzi.assemble import Assembler
-from foundry.hanzi.calibrate import calibrated, gains_of, trials_of
+from foundry.hanzi.calibrate import calibrated
 from foundry.hanzi.legibility import with_second_reader
 from foundry.hanzi.library import PartLibrary
 from foundry.hanzi.plan import Planner
@@ -34,7 +33,7 @@ def from_parts(
     planner = Planner(library, style.skeletons, tuning.costs, context.options.seed)
     planner.shun(shunned)
     assembler, learned = Assembler(planner, style.renderer, tuning), digest(style.identity, tuning)
-    assembler = calibrated(assembler, hand.teachers, context.cache, learned)
+    assembler = calibrated(assembler, library, hand.teachers, context.cache, learned)
     return with_second_reader(assembler, hand.teachers, context, learned)
 
 
@@ -47,12 +46,7 @@ def from_renderer(
     shunned: Collection[Loan],
 ) -> Way:
     way = Rendered(style.skeletons, style.renderer, library.widths)
-    trials = trials_of(library)
-    samples = [hand.teachers[at] for at in trials]
-    gains = gains_of(
-        samples, library.table.counts[trials], lambda at: next(way.makings(samples[at].char)).glyph.ink
-    )
-    return replace(way, gains=gains)
+    return calibrated(way, library, hand.teachers, context.cache, style.identity)
 
 
 UNWRITTEN: dict[Method, Callable[[Hand, PartLibrary, Style, Tuning, Context, Collection[Loan]], Way]] = {

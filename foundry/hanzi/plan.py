@@ -9,7 +9,6 @@ import numpy as np
 from foundry.core.glyph import EXTENT
 from foundry.hanzi.candidates import Candidates, best_candidates, likeness
 from foundry.hanzi.library import PartLibrary
-from foundry.hanzi.reuse import reuse_penalties
 from foundry.hanzi.topology import conflicts, depths
 from foundry.hanzi.tuning import SIMPLE, Costs
 from foundry.hanzi.way import Loan
@@ -53,10 +52,6 @@ class Planner:
         self.temperature = costs.temperature * library.liveliness**3
         self.runs = [self.candidates(self.runs_of(count + 1), False) for count in range(costs.longest_run)]
         self.parts = {name: self.candidates(part.strokes, True) for name, part in library.table.parts.items()}
-        weight = costs.reuse * library.liveliness**2.5
-        penalties = reuse_penalties(self.parts, skeletons, len(library.fitted), self.temperature, weight)
-        for each in self.parts.values():
-            each.penalties[:] = penalties[each.rows].mean(1) - penalties[each.rows].mean(1).min()
         self.choices = lru_cache(maxsize=512)(self._choices)
         self.kin_of = {
             tuple(rows): kin(name)
@@ -80,20 +75,19 @@ class Planner:
     def candidates(self, rows: Rows, named: bool) -> Candidates:
         library, costs, rows = self.library, self.costs, np.ascontiguousarray(rows)
         table, unlike = library.table, costs.unlike_named if named else costs.unlike
-        weights = float(unlike), costs.unexpected / library.liveliness**2, float(costs.overstretch)
+        weights = float(unlike), costs.unexpected / library.liveliness**2
         keys, codes = (
             likeness(table.reference, library.fitted, rows, weights),
             table.codes[table.character[rows[:, 0]]],
         )
-        penalties = np.zeros(len(rows), np.float32)
-        return Candidates(rows, keys, library.flaws(rows), penalties, codes, table.reference, weights, named)
+        return Candidates(rows, keys, library.flaws(rows), codes, table.reference, weights, named)
 
     def _choices(self, character: int, strokes: tuple[int, ...], name: str) -> list[Piece]:
         """The best few pieces for these strokes: of the part `name`, or else any that are like them."""
         table, costs = self.skeletons.table, self.costs
         wanted, code = table.starts[character] + np.array([strokes]), ord(table.text[character])
         candidates = self.parts[name] if name else self.runs[len(strokes) - 1]
-        care = costs.care_simple if table.counts[character] <= SIMPLE else 1.0 if name else costs.care_unnamed
+        care = costs.care if table.counts[character] <= SIMPLE else 1.0
         # What costs more than this would lose to the renderer, or to single strokes.
         most = costs.rendered + costs.seam if name or len(strokes) == 1 else costs.left_over + costs.seam / 2
         best, prices = best_candidates(
@@ -115,9 +109,9 @@ class Planner:
                 for rows in found
             ]
             found, prices = found[alike], prices[: len(found)][alike]
-        extra, named = 0 if name else costs.unnamed, bool(name) and table.counts[character] > SIMPLE
+        named = bool(name) and table.counts[character] > SIMPLE
         return [
-            Piece(strokes, tuple(rows), (price + extra) * len(strokes) + costs.seam, named)
+            Piece(strokes, tuple(rows), price * len(strokes) + costs.seam, named)
             for rows, price in zip(found.tolist(), prices.tolist(), strict=False)
         ]
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from foundry.core.glyph import EXTENT
 from foundry.core.polylines import Floats
-from foundry.hanzi.gaps import Seams, seams_of
 from foundry.hanzi.tuning import SIMPLE, Placing
 from foundry.hanzi.width import WidthModel
 from foundry.skeletons.priors import priors_of
@@ -28,7 +27,6 @@ class Target:
     reference: Floats
     predicted: Floats
     radii: Floats
-    seams: Seams
 
 
 def traits(strokes: int) -> Floats:
@@ -77,7 +75,7 @@ def target_of(
     )
     radii = factors[2] * widths.radii(predicted)
     predicted = predicted * factors[:2]
-    return Target(reference, predicted, radii, seams_of(reference, predicted, radii))
+    return Target(reference, predicted, radii)
 
 
 def centring(skeleton: Floats, radius: float) -> tuple[float, Floats]:

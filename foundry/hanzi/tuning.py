@@ -1,4 +1,4 @@
-"""The tuned values of assembling a hanzi. `python -m lab.score --set NAME=VALUE` tries another.
+"""The tuned values of assembling a hanzi. `python -m lab.score --try GROUP.NAME=VALUE` scores another.
 
 Lengths are in glyph pixels. A cost is for each stroke, unless it says otherwise. Numba keeps a constant from
 another file in its cache after it has changed, so kernels take these as arguments.
@@ -9,61 +9,46 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Flaws:
-    """What it costs to borrow some strokes of a sample at all. More of each keeps only tidier ink."""
+    """What it costs to borrow some strokes of a sample at all. More of any keeps only tidier ink."""
 
-    unsure: float = 0.6
-    lost: float = 0.6
-    excess: float = 0.07
-    suspect: float = 3.0
-    disputed: float = 0.01
-    disputed_if_unsure: float = 0.1
-    odd: float = 0.6
+    unsure: float = 0.6  # The strokes may not run where they were found.
+    lost: float = 0.6  # One of them may not have been found at all.
+    suspect: float = 3.0  # The whole sample fits badly: it may be miswritten, or crossed out.
+    disputed: float = 0.1  # This is for each pixel of unsure ink that may be a neighbouring part's.
+    odd: float = 0.6  # They are unlike what the rest of the hand says of that part.
 
 
 @dataclass(frozen=True)
 class Costs:
-    """What it costs to cover a character with pieces."""
+    """What it costs to cover a character with pieces. Stretching a piece by a factor of e costs 1."""
 
-    overstretch: float = 1.0
-    unlike: float = 0.16
-    unlike_named: float = 0.05
-    unexpected: float = 0.5
-    seam: float = 0.7
-    unnamed: float = 0.1
-    left_over: float = 1.1
-    rendered: float = 2.0
-    temperature: float = 0.13
-    reuse: float = 0.25
-    care_simple: float = 6.0
-    care_unnamed: float = 3.0
-    longest_run: int = 8
+    unlike: float = 0.16  # Its shape differs in the reference; more borrows fewer strokes from other parts.
+    unlike_named: float = 0.05  # The same, for a piece that is the very part that is wanted.
+    unexpected: float = 0.5  # Its ink differs from the predicted shape; more is more legible and less varied.
+    seam: float = 0.7  # This is for each piece; more keeps larger parts whole, flaws and all.
+    left_over: float = 1.1  # A stroke outside any part is expected to cost this; more splits fewer parts.
+    rendered: float = 2.0  # A stroke from the renderer costs this; more puts up with worse ink instead.
+    temperature: float = 0.13  # Gumbel noise of this size spreads the work among donors, in a lively hand.
+    care: float = 6.0  # Flaws count so many times in a simple character.
+    longest_run: int = 8  # So many strokes at most are matched by their shape alone.
 
 
 @dataclass(frozen=True)
 class Placing:
-    """Where pieces go, and with what pen."""
+    """Where pieces go. The first two count in full for a lively hand, and less for a steady one."""
 
-    plain: float = 0.7
-    flare: float = 0.08
-    scatter: float = 1.0
-    keep_place: float = 0.2
-    keep_shape: float = 0.7
-    keep_unnamed: float = 0.3
-    slack: float = 10.0
-    reach: float = 15.0
-    relax: int = 1
-    visible: int = 1
-    finer: float = 0.055
+    plain: float = 0.7  # This share of a simple character's prediction gives way to the reference's shape.
+    flare: float = 0.08  # Outer strokes are stretched out by this share, since an average draws them in.
+    scatter: float = 0.6  # This share is drawn of the scatter of size and pen that made glyphs lack.
+    slack: float = 10.0  # Strokes from another part may miss the target by this; less makes lines wobble.
 
 
 @dataclass(frozen=True)
 class Retries:
     """What is done about a glyph that fails its check."""
 
-    tries: int = 3
-    give_up: float = 2.0
-    stranger: float = 0.55
-    held: int = 9
+    tries: int = 2  # It is planned so many times, and a simple one thrice that; more mends more, slowly.
+    held: int = 9  # Up to so many strokes, the reference's topology must hold; more tidies the hand.
 
 
 @dataclass(frozen=True)

@@ -6,22 +6,9 @@ import numpy as np
 
 from foundry.core.kernels import compiled
 from foundry.core.polylines import Floats, nearest
-from foundry.skeletons.table import Rows
 from foundry.strokes.ownership import Donor
 
 NEIGHBOURHOOD = 20.0  # pixels around a stroke in which others crowd it
-FINER_REACH = 11.0  # pixels from another stroke within which a line is made finer
-
-
-@compiled
-def lighten(discs: Floats, owners: Rows, skeleton: Floats, finer: float) -> None:
-    """Makes (K, 3) discs finer, in place, where they lie near a stroke that does not own them."""
-    gaps = nearest(discs, skeleton)[0]
-    for k in range(len(discs)):
-        gap = 1e3
-        for other in range(len(skeleton)):
-            gap = gap if other == owners[k] else min(gap, gaps[k, other])
-        discs[k, 2] *= 1 + finer * (0.2 - np.exp(-(min(gap / FINER_REACH, 5.0) ** 2)))
 
 
 @compiled

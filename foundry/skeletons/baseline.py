@@ -12,7 +12,6 @@ LANDMARKS = 1000  # strokes that span the kernel regression; more fit finer habi
 KERNEL_WIDTHS = (0.3, 0.7)  # a narrow kernel for near-copies of a stroke, and a wide one for its kind
 KERNEL_RIDGE = 0.3  # the hand's own noise against its habits
 TREND_RIDGE = 7.0  # more follows each prior less; the points of one stroke err together, so it is large
-RARITY, RARITY_SAMPLES = 0.5, 700  # the scale of that trait; it fades with fewer samples, where few are rare
 CHUNK = 1024
 
 
@@ -25,7 +24,7 @@ class Written:
     weights: Floats
 
 
-def trend_terms(table: Table, priors: Floats, rarity: float = RARITY) -> Floats:
+def trend_terms(table: Table, priors: Floats) -> Floats:
     """(T, POINTS, F): what a point's place is a linear function of."""
     points = table.reference
     spread = np.sqrt(table.over_characters(np.square(points).mean(1), lengths(points)))
@@ -33,7 +32,6 @@ def trend_terms(table: Table, priors: Floats, rarity: float = RARITY) -> Floats:
         [
             np.log(table.counts / 10)[table.character] / 2,
             5 * (spread - 0.25),
-            rarity * table.rarity[table.character],
         ]
     ).astype(np.float32)
     x, y = points[..., :1], points[..., 1:]
@@ -127,13 +125,12 @@ def regression_baseline(
     written: Written, wanted: Table, priors: tuple[Floats, Floats]
 ) -> tuple[Floats, Floats]:
     """(T, POINTS, 2) for the written strokes and for the wanted ones; `priors` come in that order too."""
-    rarity = RARITY * min(1, len(written.table.text) / RARITY_SAMPLES) ** 2
-    terms, habits = trend_terms(written.table, priors[0], rarity), KernelRidge(written)
+    terms, habits = trend_terms(written.table, priors[0]), KernelRidge(written)
     departures = written.strokes - written.table.reference
     # Fitted again without the habits, the trend follows the priors in what the samples cannot show.
     trend = fit_trend(terms, departures, written.weights)
     trend = fit_trend(terms, departures - habits.of_written(departures - terms @ trend), written.weights)
     residuals = departures - terms @ trend
     own = written.strokes - residuals + habits.of_written(residuals)
-    others = wanted.reference + trend_terms(wanted, priors[1], rarity) @ trend
+    others = wanted.reference + trend_terms(wanted, priors[1]) @ trend
     return own, others + habits.of_wanted(residuals, wanted)

@@ -4,12 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from foundry.core.options import Script
 from foundry.core.polylines import Floats, lengths
 from foundry.reference import Reference
 
@@ -54,12 +52,6 @@ class Table:
     def centred(self, strokes: Floats) -> Floats:
         """(T, POINTS, 2) strokes, with each character balanced on the origin as if it were wire."""
         return strokes - self.over_characters(strokes.mean(1), lengths(strokes) + np.float32(1e-6))[:, None]
-
-    @cached_property
-    def rarity(self) -> Floats:
-        """For each character, about -1 (commonest) to 1 (rarest). People dash off those they know."""
-        shares = [[self.source.frequency(char, script) for char in self.text] for script in get_args(Script)]
-        return (-np.log10(np.max(shares, 0) + 1e-7) / 2 - 2.5).astype(np.float32)
 
     @cached_property
     def parts(self) -> dict[str, Occurrences]:

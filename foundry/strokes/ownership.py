@@ -50,23 +50,14 @@ class Donor:
     plain: NDArray[np.bool_]
     disputed: Floats
 
-    def lifted(self, strokes: tuple[int, ...], dust: bool = False) -> tuple[Floats, NDArray[np.intp]]:
-        """The discs of these strokes alone, stroke by stroke, and each one's place among `strokes`."""
-        wanted, places = (
-            sum(1 << stroke for stroke in strokes) | NOBODY * dust,
-            np.full(len(self.skeleton), -1),
-        )
-        places[list(strokes)] = range(len(strokes))
-        owners = places[self.owner]
-        kept = np.flatnonzero((owners >= 0) & ((self.touches & ~wanted != 0) == self.plain))
-        kept = kept[owners[kept].argsort(kind="stable")]
-        return self.discs[kept], owners[kept]
+    def lifted(self, strokes: tuple[int, ...], dust: bool = False) -> Floats:
+        """The discs of these strokes alone."""
+        wanted = sum(1 << stroke for stroke in strokes) | NOBODY * dust
+        return self.discs[(wanted >> self.owner & 1 == 1) & ((self.touches & ~wanted != 0) == self.plain)]
 
     def ink(self, strokes: tuple[int, ...], pen: float = 1.0) -> NDArray[np.bool_]:
         """Those strokes where they were written, with the pen's width multiplied by `pen`."""
-        return ink_of(in_place(self.lifted(strokes, len(strokes) == len(self.skeleton))[0], pen)).view(
-            np.bool_
-        )
+        return ink_of(in_place(self.lifted(strokes, len(strokes) == len(self.skeleton)), pen)).view(np.bool_)
 
 
 def in_place(discs: Floats, pen: float = 1.0) -> Floats:

@@ -33,7 +33,13 @@ def test_going_back_to_an_earlier_font_lasts(user, standin):
 def test_any_change_of_samples_outdates_the_font_until_one_is_built(user, standin):
     user.fill().upload(named("永", 1), named("永", 2))
     job, revision = built(user), user.get()["revision"]
-    assert user.get()["font"] == {"job": job, "out_of_date": False, "changed": [], "written_since": [], "mended": []}
+    assert user.get()["font"] == {
+        "job": job,
+        "out_of_date": False,
+        "changed": [],
+        "written_since": [],
+        "mended": [],
+    }
     user.upload(named("和", doubt="blurred"))
     assert not user.get()["font"]["out_of_date"] and user.get()["revision"] > revision
 

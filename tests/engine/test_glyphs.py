@@ -15,8 +15,7 @@ from foundry.hanzi.check import FAR, faults_of
 from foundry.hanzi.despeckle import despeckle
 from foundry.hanzi.plan import Plan
 from foundry.hanzi.render import polylines
-from foundry.hanzi.tuning import TUNED
-from foundry.hanzi.warp import Axes, carried, conform, turn
+from foundry.hanzi.warp import carried, conform, turn
 from foundry.hanzi.written import AsWritten
 from foundry.reference import bundled
 from foundry.strokes.discs import discs_of, ink_of
@@ -110,19 +109,6 @@ def test_a_radical_comes_from_several_donors(hand):
     assert len(lenders) >= 3
 
 
-def test_reuse_penalties_spread_the_work_at_little_cost(hand):
-    def work(tuning):
-        planner = hand.assembler(tuning=tuning).planner
-        pieces = [piece for char in hand.unwritten for piece in planner.plan(hand.text.index(char)).pieces]
-        uses = np.bincount([row for piece in pieces if piece.named for row in piece.rows])
-        return np.square(uses).sum() / uses.sum(), sum(piece.cost for piece in pieces)
-
-    repeats, cost = work(TUNED)
-    free_repeats, free_cost = work(replace(TUNED, costs=replace(TUNED.costs, reuse=0)))
-    assert repeats < 0.97 * free_repeats  # so few characters leave about 5% to spread, by the seed
-    assert cost < 1.03 * free_cost
-
-
 def test_the_last_stroke_tells_ji_yi_and_si_apart(hand):
     """It starts at the middle bar in 己, between the bars in 已, and at the top in 巳."""
     assembler, starts = hand.assembler(), []
@@ -169,7 +155,8 @@ def test_another_pen_does_not_show(hand, recover):
 
 
 def test_made_glyphs_are_as_dark_as_written_ones(hand):
-    assembler = calibrated(hand.assembler(hand.donors[::2]), hand.samples[::2], Cache(None), "")
+    assembler = hand.assembler(hand.donors[::2])
+    assembler = calibrated(assembler, assembler.library, hand.samples[::2], Cache(None), "")
     areas = [
         (next(assembler.makings(s.char)).glyph.ink.sum(), (s.ink >= 128).sum()) for s in hand.samples[1::2]
     ]
@@ -182,17 +169,7 @@ def test_a_stretched_part_keeps_its_pen(seed, hand):
     donor = hand.donors[rng.integers(len(hand.donors))]
     strokes, points = tuple(range(len(donor.skeleton))), donor.skeleton.reshape(-1, 2)
     target = ((points - 128) * rng.uniform(0.65, 1.3, 2) + 128).astype(np.float32)
-    discs, moved = carried(
-        donor.lifted(strokes)[0],
-        points,
-        points,
-        target,
-        Axes(*[np.eye(2, dtype="f")] * 2),
-        1.0,
-        0.5,
-        0.5,
-        13.0,
-    )
+    discs, moved = carried(donor.lifted(strokes), points, target, *[np.eye(2, dtype="f")] * 2, 1.0)
     assert np.abs(moved - target).max() < 2
     assert pen(ink_of(discs)) == pytest.approx(pen(donor.ink(strokes)), rel=0.1)
 

@@ -17,7 +17,7 @@ def firsts(hand):
 
 @pytest.fixture(scope="module")
 def spoiled(hand, firsts):
-    """The busiest large part has half of its ink moved aside, though its strokes seem sound."""
+    """The busiest large part is upside down, though its strokes seem sound."""
     loans = Counter(loan for made in firsts.values() for loan in made.loans if len(loan.strokes) > 4)
     loan = loans.most_common(1)[0][0]
 
@@ -27,7 +27,7 @@ def spoiled(hand, firsts):
         discs[swapped, 1] = points[:, 1].min() + points[:, 1].max() - discs[swapped, 1]
         return replace(donor, discs=discs)
 
-    unchecked = replace(TUNED, retries=replace(TUNED.retries, tries=1, give_up=99))
+    unchecked = replace(TUNED, retries=replace(TUNED.retries, tries=1))
     assembler = hand.assembler([spoil(d) if d.char == loan.char else d for d in hand.donors], unchecked)
     borrowers = [char for char, made in firsts.items() if loan in made.loans]
     return assembler, loan, {char: read(next(assembler.makings(char))) for char in borrowers}

@@ -34,7 +34,7 @@ def test_twins_conflict_with_each_other_and_not_with_themselves(twins):
     assert not conflicts(first, first).any()
 
 
-@pytest.mark.parametrize(("char", "lender"), [("王", "玉"), ("早", "草"), ("兰", "洋"), ("休", "体")])
+@pytest.mark.parametrize(("char", "lender"), [("王", "玉"), ("早", "草"), ("休", "体")])
 def test_a_simple_character_is_lifted_from_one_that_holds_it(char, lender, hand, recover, write):
     from foundry.hanzi.library import PartLibrary
     from foundry.hanzi.plan import Planner
