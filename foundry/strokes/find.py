@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from foundry.core.parallel import in_batches
 from foundry.core.sample import Sample
-from foundry.reference import Reference, bundled
+from foundry.reference import Reference
 from foundry.strokes.batches import characters_of, frame_of, in_frame
 from models.finder import Finder
 from models.strokes import evened
@@ -66,11 +66,10 @@ def find_batch(samples: Sequence[Sample], finder: Finder, reference: Reference) 
 def find_strokes(
     samples: Sequence[Sample],
     finder: Finder,
-    reference: Reference | None = None,
+    reference: Reference,
     advance: Callable[[float], None] | None = None,
 ) -> list[Fit]:
     """Every sample must have ink, and be of a character with reference strokes."""
-    reference = reference or bundled()
     by_length = sorted(samples, key=lambda sample: reference.stroke_count(sample.char))  # for less padding
     fits = dict(
         zip(

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from foundry.core.characters import is_hanzi
 from foundry.core.glyph import EXTENT
 from foundry.core.sample import BOX, SIDE, Sample
-from foundry.reference import Reference, bundled
+from foundry.reference import Reference
 
 LARGEST = SIDE - 20  # a character longer than this is shrunk, to leave room for a bolder pen
 USUAL_FILL = 0.76  # of the box, assumed for a source that has signs but no hanzi to measure
@@ -61,11 +61,11 @@ def placed(sample: Sample, scale: float) -> Sample:
     )
 
 
-def level(samples: Sequence[Sample], reference: Reference | None = None) -> list[Sample]:
+def level(samples: Sequence[Sample], reference: Reference) -> list[Sample]:
     """The samples that have ink, in order. Each keeps its size among those from the same kind of source."""
     inked = [sample for sample in samples if sample.ink.max() >= 128]
     scales = {
-        source: source_scale([s for s in inked if s.source == source], reference or bundled())
+        source: source_scale([s for s in inked if s.source == source], reference)
         for source in {s.source for s in inked}
     }
     levelled = (placed(sample, scales[sample.source]) for sample in inked)
