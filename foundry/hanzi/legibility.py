@@ -55,7 +55,7 @@ class SecondReader(Way):
         if char not in self.lines:
             yield from self.assembler.makings(char)
             return
-        makings = map(read, self.assembler.makings(char))
+        makings: Iterator[tuple[Made, float]] = map(read, self.assembler.makings(char))
         for form in count():
             best = self.known.get(char) if form == 0 else None
             if best and best[1] >= self.lines[char]:
