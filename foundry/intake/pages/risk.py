@@ -13,7 +13,7 @@ import numpy as np
 from foundry.core.characters import is_hanzi
 from foundry.intake.pages.fitting import Fitter, Match
 from foundry.intake.pages.segment import Character, Pieces
-from foundry.intake.pages.settle import Sharing, fit_cost
+from foundry.intake.pages.settle import Sharing
 from foundry.reference import bundled
 
 NEAR = 0.35  # characters within which other ink bears on one
@@ -34,10 +34,8 @@ class Clues(NamedTuple):
     movable: float  # how near the next best sharing came, by place alone, from 0 to 1
     narrow: float  # how much shorter along the line than it should be, as a log, times closeness
     wide: float  # and how much longer
-    missing: float  # how far its worst stroke lies from any ink
     far: float  # the share of its ink that no stroke explains
     doubted: float  # the finder's odds against it
-    ill_neighbour: float  # how ill a close neighbour fits, which may have its ink
     unread: float  # the ink beside it that no character of the line accounts for
     wide_neighbour: float  # how much too long a close neighbour is
     displaced: float  # how far its worst stroke is from where the others would have it, times closeness
@@ -46,23 +44,21 @@ class Clues(NamedTuple):
 
 
 WEIGHTS = Clues(
-    always=-6.65,
-    crowding=0.66,
-    overlap=4.07,
-    intruding=5.35,
-    unclear=5.31,
-    movable=0.69,
-    narrow=1.22,
-    wide=3.98,
-    missing=14.67,
-    far=24.06,
-    doubted=0.06,
-    ill_neighbour=0.05,
-    unread=2.37,
-    wide_neighbour=0.44,
-    displaced=9.55,
-    poached=10.46,
-    alone=0.18,
+    always=-6.73,
+    crowding=0.39,
+    overlap=5.74,
+    intruding=5.3,
+    unclear=5.14,
+    movable=0.79,
+    narrow=1.73,
+    wide=4.26,
+    far=21.8,
+    doubted=0.11,
+    unread=2.33,
+    wide_neighbour=1.22,
+    displaced=7.89,
+    poached=12.0,
+    alone=0.22,
 )
 
 
@@ -80,12 +76,7 @@ def gather_clues(
     """For each character that has a match, before its second reading. `characters` are in order."""
     pieces = fitter.pieces
     owners = {piece: c for c in characters for piece in c.pieces}
-    costs = {c: fit_cost(match) for c, match in matches.items()}
-    usual_cost, usual_far, usual_odds = np.median([(costs[c], m.far, m.odds) for c, m in matches.items()], 0)
-    ill = {
-        c: min(max(0, costs.get(c, usual_cost) - usual_cost) + max(0, sharing.misplaced[c] - 3), 8)
-        for c in characters
-    }
+    usual_far, usual_odds = np.median([(match.far, match.odds) for match in matches.values()], axis=0)
     crowding = float(np.sqrt(np.mean([any(map(pieces.is_cut, c.pieces)) for c in matches])))
     clues = {}
     for at, c in enumerate(characters):
@@ -113,10 +104,8 @@ def gather_clues(
             movable=float(np.clip(1 - sharing.margins.get(c, 8) / 8, 0, 1.3)),
             narrow=closeness * max(0, -sharing.stretch[c]),
             wide=closeness * max(0, sharing.stretch[c]),
-            missing=min(match.missing, 0.08),
             far=float(np.clip(match.far - usual_far, 0, 0.2)),
             doubted=float(np.clip(usual_odds - match.odds, -3, 10)),
-            ill_neighbour=max([0, *(ill[other] * share for other, share in neighbours)]),
             unread=_unread(c, beside, pieces, {p: share for p, share in near.items() if p not in owners}),
             wide_neighbour=max([0, *(sharing.stretch[o] * share for o, share in neighbours if o in matches)]),
             displaced=closeness * displaced,

@@ -57,12 +57,11 @@ class Sharing:
 
     margins: by how much that beats the next best sharing, by place alone, where there is one.
     unclear: the share of its ink that was cut from a neighbour's and could as well be theirs.
-    misplaced: the cost of its place and shape. stretch: the log of its length along the line, over its due.
+    stretch: the log of its length along the line, over its due.
     """
 
     margins: dict[Character, float]
     unclear: dict[Character, float]
-    misplaced: dict[Character, float]
     stretch: dict[Character, float]
 
 
@@ -91,9 +90,8 @@ def settle(characters: list[Character], fitter: Fitter) -> Sharing:
     search = _Search(characters, fitter)
     margins = search.run()
     unclear = part_shared(characters, fitter)
-    misplaced = {c: search.place_cost(c, c.pieces) for c in characters}
     stretch = {c: search.shape(c, c.pieces)[2] - search.usual[2] for c in characters if c.pieces}
-    return Sharing(margins, unclear, misplaced, stretch)
+    return Sharing(margins, unclear, stretch)
 
 
 class _Search:

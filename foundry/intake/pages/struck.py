@@ -1,5 +1,6 @@
-"""Spots a character that is struck out with one or two straight lines, which the recogniser reads through."""
+"""Spots a character that is struck or scribbled out, which the recogniser often reads through."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import cv2
@@ -7,6 +8,7 @@ import numpy as np
 
 from foundry.core.polylines import Floats
 from foundry.intake.ink import Grey
+from foundry.intake.pages.fitting import Fitter, Match
 from foundry.reference import bundled
 
 SIDE = 48  # pixels of the square to which the character's box is brought
@@ -15,15 +17,31 @@ CENTRAL = 0.24  # of it, from the middle, within which a strike passes
 STEEPEST = 62  # degrees from level; many characters have a long upright of their own
 ON_STROKE = 0.07  # of the side, within which a point of the line lies on a stroke
 LINE_SAY = 15.0  # log odds for each side of unexplained line; more also leaves out long joining strokes
+HEAVY = 0.15  # the log of a blot's thickness over the usual that pressure explains
+INK_SAY = 20.0  # log odds for each unit beyond that; more also leaves out what a bolder pen wrote
 ALONG = 0.87  # the cosine from which a stroke runs the line's way
 STRETCH = (
     1.25  # how much longer than in the reference a stroke may be and still account for all that it covers
 )
 
 
-def struck_odds(char: str, mask: Grey, skeleton: Floats, scribbled: float) -> float:
-    """Log odds, from the finder's odds of a scribble and any straight line that is none of the strokes."""
-    return scribbled + LINE_SAY * _unexplained_line(char, mask, skeleton)
+def struck_odds(characters: Sequence[tuple[str, frozenset[int], Match]], fitter: Fitter) -> list[float]:
+    """Log odds for each label with its pieces and match, all from one page.
+
+    To the finder's odds of a scribble come any straight line that is none of the strokes, and thicker blots
+    than the page's characters have: a scribble may well read as a denser character.
+    """
+    odds, weights = [], []
+    for char, own, match in characters:
+        mask, skeleton = fitter.picture(own), fitter.in_picture(own, match.skeleton)
+        odds.append(match.crossed + LINE_SAY * _unexplained_line(char, mask, skeleton))
+        depth = cv2.distanceTransform(np.pad(mask, 1), cv2.DIST_L2, 3)
+        weights.append(np.log(np.quantile(depth[depth > 0], 0.97)))
+    usual = np.median(weights) if weights else 0
+    return [
+        float(own + INK_SAY * max(0, weight - usual - HEAVY))
+        for own, weight in zip(odds, weights, strict=True)
+    ]
 
 
 def _unexplained_line(char: str, mask: Grey, skeleton: Floats) -> float:

@@ -28,7 +28,7 @@ class Strictness:
     agreed: float = 1.0
     refused: float = -7.0
     # The odds of a scribble or a strike from which it is left out.
-    struck: float = 6.0
+    struck: float = 4.5
     # The odds of wrong ink up to which one is taken as a variant, as the page's only form, and as a doubt.
     safe: float = -3.4
     risky: float = -2.2
@@ -88,20 +88,17 @@ def examine(
         if c in eligible and len(same) < limits.forms and risk(clues[c]) < bound:
             same.append(c)
     wanted = [c for c in fitted if c in forms[contexts[c].said or c.char]]
-    pictures = {c: fitter.picture(c.pieces) for c in wanted}
-    alone = read_alone(list(pictures.values()), float(np.median([c.line.size for c in hanzi])))
+    pictures = [fitter.picture(c.pieces) for c in wanted]
+    alone = read_alone(pictures, float(np.median([c.line.size for c in hanzi])))
     labels = label_all(wanted, alone, contexts, page_script([c.char for c in hanzi]), fitter)
     known = [(c, label) for c, label in zip(wanted, labels, strict=True) if bundled().has_strokes(label.char)]
     final = fitter.fit([(label.char, c.pieces) for c, label in known])
+    struck = struck_odds(
+        [(label.char, c.pieces, m) for (c, label), m in zip(known, final, strict=True)], fitter
+    )
     return [
-        Case(
-            c,
-            label,
-            match,
-            clues[c]._replace(alone=shortfall(label.alone)),
-            struck_odds(label.char, pictures[c], fitter.in_picture(c.pieces, match.skeleton), match.crossed),
-        )
-        for (c, label), match in zip(known, final, strict=True)
+        Case(c, label, match, clues[c]._replace(alone=shortfall(label.alone)), odds)
+        for (c, label), match, odds in zip(known, final, struck, strict=True)
     ]
 
 
