@@ -35,9 +35,9 @@ class Thresholds:
     # The finder's odds of a fault below which the OCR is not asked. Higher is faster, and misses more.
     ask_ocr: float = -4.0
     # The finder's odds of another character, plus the OCR's misgiving. Higher doubts fewer samples.
-    another: float = 13.0
+    another: float = 10.5
     # Its odds of a scribble, plus a share of the misgiving: the OCR reads through many scribbles.
-    crossed: float = 6.5
+    crossed: float = 4.0
     crossed_ocr_share: float = 0.5
     # The misgiving that is assumed for a character that the OCR does not know.
     unknown: float = 4.0

@@ -2,7 +2,7 @@
 
 python -m lab.papers.ablations HAND... [--characters given.txt] [--seeds 3]
 
-A HAND is a font file or a folder of pictures, as for `handfont evaluate`. As in the paper, the networks
+A HAND is a font file or a folder of pictures, as for `lab.score`. As in the paper, the networks
 start untrained and from the reference strokes: a baseline and hints would leave them little to do.
 """
 
@@ -25,15 +25,16 @@ from foundry.core.options import Options
 from foundry.core.progress import Silent
 from foundry.core.sample import SIDE, Sample
 from foundry.intake.characters import read_list
-from foundry.reference import GB2312, bundled
+from foundry.reference import bundled
 from foundry.skeletons.baseline import Written
 from foundry.skeletons.hints import bare_batch
-from foundry.skeletons.learn import default_networks, predict_skeletons, written_of
+from foundry.skeletons.learn import batches_of, default_networks, learn, predict, written_of
 from foundry.skeletons.table import Table
 from foundry.strokes.level import level
+from foundry.strokes.ownership import Donor
 from foundry.strokes.recover import recover_strokes
 from foundry.training.evaluation.score import compare
-from foundry.training.evaluation.trial import whole_hand
+from lab.scoring.hands import CompleteHand
 from models.batch import HINTS, StrokeBatch
 from models.bboxnet import BBoxNet, train_bboxnet
 from models.mpnet import MPNet, distance, train_mpnet
@@ -46,7 +47,6 @@ HELD_OUT = 400
 MPNET_CONFIG = TrainingConfig(steps=600, batch=256, rate=1e-2)
 BBOXNET_CONFIG = TrainingConfig(steps=450, batch=32, rate=2e-3)
 PICTURED = ("Written", "The reference", f"Spline, {STEPS}", "Affine", "No BBoxNet: MPNet")
-CPU = torch.device("cpu")
 
 
 def unhinted(written: Written) -> StrokeBatch:
@@ -81,6 +81,17 @@ def variants(known: StrokeBatch, unknown: StrokeBatch, seed: int) -> Iterator[tu
     yield "No BBoxNet: MPNet also places", placed
 
 
+def default_stages(teachers: Sequence[Donor], wanted: Table) -> dict[str, Tensor]:
+    """The default's strokes after its baseline, its pretrained networks, and their fine-tuning."""
+    networks = default_networks()
+    known, unknown = batches_of(written_of(teachers, wanted.source), wanted, networks.hinted)
+    stages = {"The default's baseline": unknown.start, "With pretrained networks": predict(networks, unknown)}
+    learn(networks, known)
+    return {
+        name: torch.as_tensor(x) for name, x in (stages | {"Fine-tuned": predict(networks, unknown)}).items()
+    }
+
+
 def inked(strokes: Tensor, table: Table, pen: float) -> list[Sample]:
     """The characters, written with a round pen of this width."""
     lines = ((table.centred(strokes.numpy()) * EXTENT + SIDE / 2) * 16).round().astype(np.int32)
@@ -111,9 +122,9 @@ def save_picture(rows: dict[str, Sequence[Sample]], path: Path) -> None:
 
 def measure(path: Path, given: str, seeds: int, picture: Path | None) -> dict[str, list[list[float]]]:
     """Each variant's scores, for each seed."""
-    hand = whole_hand(path)
-    rest = np.random.default_rng(0).permutation(sorted(hand.keys() & set(GB2312) - set(given)))[:HELD_OUT]
-    samples = level([hand[char] for char in [*rest, *given] if char in hand], bundled())
+    hand = CompleteHand(path)
+    rest = np.random.default_rng(0).permutation(sorted(hand.characters - set(given)))[:HELD_OUT]
+    samples = level(hand.samples([*rest, *given]), bundled())
     donors = recover_strokes(samples, bundled(), start_build(Options(device="cpu"), Silent()))
     truth, teachers = written_of(donors[: len(rest)], bundled()), donors[len(rest) :]
     pen = 2 * float(np.median([donor.radius for donor in teachers]))
@@ -121,8 +132,7 @@ def measure(path: Path, given: str, seeds: int, picture: Path | None) -> dict[st
     for seed in range(seeds):
         found = dict(variants(unhinted(written_of(teachers, bundled())), unhinted(truth), seed))
         if seed == 0:
-            default = predict_skeletons(teachers, truth.table, default_networks(), CPU, lambda done: None)
-            found["The default"] = torch.from_numpy(default.strokes) / EXTENT
+            found |= default_stages(teachers, truth.table)
         for name, strokes in found.items():
             shown[name] = inked(strokes, truth.table, pen)
             results[name].append([*errors(strokes, truth), compare(shown["Written"], shown[name])[0]["iou"]])
