@@ -16,12 +16,20 @@ from scipy.optimize import linear_sum_assignment
 from foundry.reference import Reference
 from foundry.reference.composed import pack_plans
 from lab.recipes.composed_data import compose_all, make_composer, plan_of
+from lab.recipes.composing import unihan
 from lab.recipes.composing.composer import Composer
 from lab.recipes.composing.printed import SOURCES
 
 IN_PLACE = (
     0.08  # of the character's side: the mean distance of a stroke's points, in order, from the true ones
 )
+
+
+def hide(reference: Reference, count: int, seed: int, cache: Path) -> list[str]:
+    """Drawn from those with Unihan's stroke count. The other 2% are variants, such as 艹 in four strokes."""
+    counts = unihan.field("kTotalStrokes", cache)
+    usual = [c for c in reference.traced if c in counts and int(counts[c][0]) == reference.stroke_count(c)]
+    return random.Random(seed).sample(usual, count)
 
 
 def worst_stroke(made: NDArray, true: NDArray) -> tuple[float, bool]:
@@ -56,13 +64,14 @@ def impostors(reference: Reference, composer: Composer, hidden: list[str]) -> Co
     def family(char: str) -> tuple:
         return rules[char].layout, rules[char].components[:1], reference.stroke_count(char)
 
-    siblings = {family(char): char for char in reference.traced if char in rules and char not in hidden}
+    counted = (rules.keys() & composer.counts.unihan.keys()) - set(hidden)
+    siblings = {family(char): char for char in reference.traced if char in counted}
     for char in hidden:
         if char in rules and (other := siblings.get(family(char))):
             own, rules[other] = rules[other], rules[char]
             forms = composer.layouts.library.forms.pop(other)
             typefaces = [t for t in composer.typefaces if other in t.characters]
-            passed = composer.compose(other, typefaces, repair=False)
+            passed = composer.compose(other, typefaces, thorough=False)
             rules[other], composer.layouts.library.forms[other] = own, forms
             tally["impostors passed" if passed else "impostors refused"] += 1
             if passed:
@@ -81,7 +90,7 @@ def main() -> None:
     parser.add_argument("--impostors", action="store_true", help="also try the check on wrong drafts")
     args = parser.parse_args()
     reference = Reference()
-    hidden = random.Random(args.seed).sample([c for c in reference.traced if c >= "\u3400"], args.count)
+    hidden = hide(reference, args.count, args.seed, args.cache)
     known = "".join(char for char in reference.traced if char not in hidden)
     composer = make_composer(reference, known, args.cache, [s for s in SOURCES if s.name not in args.without])
     with tempfile.TemporaryDirectory() as scratch:

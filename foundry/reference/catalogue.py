@@ -127,9 +127,8 @@ class Reference:
         if charset == "gb2312":
             return charsets.GB2312
         if charset == "full":
-            return _united(
-                *(self.charset("standard", s) for s in get_args(Script)), self.traced, charsets.GBK
-            )
+            standards = (self.charset("standard", each) for each in get_args(Script))
+            return _united(*standards, self.traced, charsets.MISTRACED, charsets.GBK)
         if script == "traditional":
             return _united(charsets.BIG5_COMMON, charsets.TRADITIONAL_NAMES, charsets.CANTONESE)
         return _united(charsets.GB2312, self._list("general-standard"), charsets.NAMES)

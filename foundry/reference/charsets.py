@@ -37,21 +37,3 @@ MISTRACED = (
     "啟兌為偽鎮顛巔瞋癲稅說銳蛻脫閱悅戶剎"  # in another character's form: 為 as 爲, 啟 as 啓
     "芻㐆㐌㐭㐱㒸㓞㝵㠯㡭㣎㳄㿽䍃䜌冎匛厽叀呑啚嘼圤圼寽尗巤巸敄斦旉枼棥殹爯産畐肙蒦虘豙貇隺雐雚"  # half size
 )
-
-
-def frequency(char: str) -> float:
-    from foundry.reference import bundled
-
-    return bundled().frequency(char)
-
-
-def by_frequency() -> str:
-    from foundry.reference import bundled
-
-    return bundled().by_frequency()
-
-
-def sheet_characters() -> str:
-    from foundry.reference import bundled
-
-    return bundled().sheet_characters()

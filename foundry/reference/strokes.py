@@ -15,9 +15,3 @@ def resample(lines: Points, counts: NDArray[np.int64]) -> Points:
     last = counts.cumsum() - 1
     even = np.interp(np.linspace(along[last - counts + 1], along[last], POINTS, axis=1), along, path)
     return np.stack([even.real, even.imag], axis=2).astype(np.float32)
-
-
-def medians(char: str) -> list[Points]:
-    from foundry.reference import bundled
-
-    return bundled().medians(char)

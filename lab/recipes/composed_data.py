@@ -21,7 +21,7 @@ from lab.recipes.composing.printed import SOURCES, Source, Typeface
 from lab.recipes.composing.repair import Repairer
 from lab.recipes.composing.rules import all_rules, sketches
 
-OWN_WARP = 0.04  # A stroke this far from its ink, in ems, gets its own warp. Less makes a larger file.
+OWN_WARP = 0.05  # A stroke that is anywhere this many ems off gets its own warp. Less makes a larger file.
 RIDGE = np.diag(
     [0, 1e-4, 1e-4, 2e-3, 2e-3, 2e-3]
 )  # It keeps the terms that a straight stroke leaves open small.
@@ -45,21 +45,24 @@ def make_composer(
 def compose_all(
     composer: Composer, chars: Iterable[str], learn: bool = True
 ) -> Iterator[tuple[str, Composition]]:
-    """The simplest first, so that a composed character can be a part of later ones."""
+    """The simplest first, so that a composed character can be a part of later ones; and the rarest last.
+
+    Those are the ones that only TW-Kai's extension prints. They get no second search and no repair, which
+    take thirty times as long, and would rest on that one typeface.
+    """
     components = {name for rule in composer.layouts.rules.values() for name in rule.components}
-    for char in sorted(chars, key=lambda char: (composer.counts.unihan[char], char)):
+    in_use = set().union(*(t.characters for t in composer.typefaces if t.source.name != "tw-kai-b"))
+    for char in sorted(chars, key=lambda char: (char not in in_use, composer.counts.unihan[char], char)):
         printing = [t for t in composer.typefaces if char in t.characters]
         typefaces = [t for t in printing if char not in MISTRACED or t.source.name != "ukai"]  # their source
-        # Repairs take thirty times as long, and rest on the print alone: the rarest characters go without.
-        repair = char in components or any(t.source.name != "tw-kai-b" for t in printing)
-        if composition := composer.compose(char, typefaces, repair):
+        if composition := composer.compose(char, typefaces, thorough=char in in_use):
             if learn and char in components:
                 composer.layouts.library.learn(char, composition.fit.draft)
             yield char, composition
 
 
 def plan_of(reference: Reference, fit: Fit) -> list[Move]:
-    draft, alone = fit.draft, fit.moved > OWN_WARP
+    draft, alone = fit.draft, np.abs(fit.loose - fit.draft.strokes).max(axis=(1, 2)) > OWN_WARP
     groups = np.where(alone, len(draft) + np.arange(len(draft)), draft.pieces)
     moves = []
     for group in dict.fromkeys(groups.tolist()):

@@ -2,7 +2,7 @@ import pytest
 
 from foundry.core.options import Options
 from foundry.reference import BIG5_COMMON, GB2312, bundled
-from foundry.reference.charsets import MISTRACED
+from foundry.reference.charsets import GBK, MISTRACED
 
 REFERENCE = bundled()
 
@@ -38,3 +38,10 @@ def test_a_traditional_writer_gets_big5_and_cantonese():
 def test_also_adds_hanzi_once_and_names_those_that_cannot_be_made():
     options = Options(charset="gb2312", also="喆 A，永喆\U0003134a𬌗")
     assert REFERENCE.repertoire(options) == (GB2312 + "喆𬌗", "\U0003134a")
+
+
+def test_the_full_set_lacks_little_of_gbk_and_names_it():
+    characters, left_out = REFERENCE.repertoire(Options(charset="full"))
+    assert set(GBK + BIG5_COMMON + MISTRACED) <= set(characters + left_out)
+    assert 0 < len(left_out) <= 30
+    assert not any(map(REFERENCE.has_strokes, left_out))

@@ -41,6 +41,7 @@ def test_each_stroke_comes_from_a_traced_one_and_stays_in_the_em():
         assert len(origins) == len(skeleton) == REFERENCE.stroke_count(char)
         assert all(source in traced and k < REFERENCE.stroke_count(source) for source, k in origins), char
         assert -0.1 < skeleton.min() < skeleton.max() < 1.1, char
+        assert np.linalg.norm(np.diff(skeleton, axis=1), axis=2).sum(axis=1).min() > 0.02, char
 
 
 def test_one_name_has_one_stroke_count_and_children_share_no_stroke():

@@ -20,8 +20,10 @@ REPAIRED = Limits(astray=0.026, moved=0.04, uninked=0.25, unexplained=0.17)
 MISCOUNTED = Limits(astray=0.02, moved=0.036, uninked=0.22, unexplained=0.11)
 RECOUNTED = 0.8  # The share of the usual limits for a count that differs only as conventions do.
 MISCOUNT = 0.5  # The price of a proposal for each stroke too many or too few.
-GOOD = 0.7  # A fit within this share of the limits ends the search.
-SEARCHES = ((1, 4), (3, 16))  # levels of known components that are split too, and drafts that are tried
+UNUSUAL = 0.1  # How much a proposal's price counts against its fit. Less lets odd forms win by a hair.
+GOOD = 0.75  # A fit to the first typeface within this share of the limits needs no second opinion.
+FAIR = 0.85  # One within this share needs no wider search, and no third typeface. Less is slower.
+SEARCHES = ((1, 5), (3, 16))  # levels of known components that are split too, and drafts that are tried
 
 Way = Literal["parts", "miscounted", "repaired"]
 
@@ -39,7 +41,7 @@ class Composer:
     ) -> None:
         self.layouts, self.repairer, self.counts, self.typefaces = layouts, repairer, counts, typefaces
 
-    def compose(self, char: str, typefaces: Sequence[Typeface], repair: bool) -> Composition | None:
+    def compose(self, char: str, typefaces: Sequence[Typeface], thorough: bool) -> Composition | None:
         """None unless the result is the character as one of the `typefaces` prints it."""
         inks = cache(lambda typeface: thinned(typeface.ink(char), 2))
         counts, tried = self.counts.of(char), []
@@ -53,22 +55,26 @@ class Composer:
             passed = [made for made in tried if made.way == way and strain(made) <= 1]
             return min(passed, key=lambda made: strain(made) + made.source.foreign, default=None)
 
-        for search in SEARCHES:
-            for typeface in typefaces:
-                for fit in self._fits(char, counts, inks(typeface), *search):
-                    way: Way = "parts" if len(fit.draft) in counts else "miscounted"
-                    tried.append(Composition(fit, way, typeface.source))
-                if (made := best("parts")) and strain(made) + made.source.foreign <= GOOD:
-                    return made
+        for turn, typeface in enumerate(typefaces):
+            for search in SEARCHES if thorough else SEARCHES[:1]:
+                fresh = [
+                    Composition(fit, "parts" if len(fit.draft) in counts else "miscounted", typeface.source)
+                    for fit in self._fits(char, counts, inks(typeface), *search)
+                ]
+                tried += fresh
+                if any(made.way == "parts" and strain(made) <= FAIR for made in fresh):
+                    break
+            if (made := best("parts")) and strain(made) <= (FAIR if turn else GOOD):
+                return made
         if made := best("parts") or best("miscounted"):
             return made
-        for typeface in typefaces if repair else ():
+        for typeface in typefaces if thorough else ():
             own = [made.fit for made in tried if made.source == typeface.source]
             start, ink = min(own, key=lambda fit: fit.cost, default=None), inks(typeface)
-            for count in counts[:2] if ink.size else ():
-                mended = self.repairer.repair(start, ink, count)
-                if mended and (start is None or mended.cost < start.cost):
-                    return Composition(mended, "repaired", typeface.source)
+            count = len(start.draft) if start and len(start.draft) in counts else counts[0]
+            mended = self.repairer.repair(start, ink, count) if ink.size else None
+            if mended and (start is None or mended.cost < start.cost):
+                return Composition(mended, "repaired", typeface.source)
         return None
 
     def _fits(self, char: str, counts: list[int], ink: Ink, splits: int, tries: int) -> list[Fit]:
@@ -80,7 +86,7 @@ class Composer:
             key=lambda p: p.price + MISCOUNT * min(abs(p.count - n) + (n != counts[0]) / 2 for n in counts)
         )
         sparse = thinned(ink, 5)
-        tried = [rough(proposal.draft(), sparse) for proposal in proposals[:tries]]
-        drafts = [draft for _, draft in sorted(tried, key=lambda pair: pair[0])]
+        tried = [(proposal.price, *rough(proposal.draft(), sparse)) for proposal in proposals[:tries]]
+        drafts = [draft for *_, draft in sorted(tried, key=lambda one: one[1] * (1 + UNUSUAL * one[0]))]
         counted = [draft for draft in drafts if len(draft) in counts]
         return [settle(draft, ink) for draft in {id(d): d for d in drafts[:1] + counted[:1]}.values()]

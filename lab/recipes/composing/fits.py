@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lab.recipes.composing.drafts import Draft
-from lab.recipes.composing.fitting import bend, gaps
+from lab.recipes.composing.fitting import bend, gaps, lengthen
 from lab.recipes.composing.printed import PIXELS, Ink
 
 
@@ -23,6 +23,7 @@ EACH = 0.018, np.array([0.022, 0.018, 0.015, 0.012, 0.012]), _stiffness(0.1, 0.0
 NEAR = 0.018  # Lines this near, in ems, are the same line.
 FAR = 0.032  # Ink this far from every stroke is unexplained.
 INKED = 0.7  # Ink points are about this many for each point that is sampled on a stroke.
+SHORTEST = 0.035  # A stroke that has shrunk below this only makes up the count.
 PATCH = 0.035  # The radius within which unexplained ink adds up.
 
 
@@ -63,6 +64,7 @@ def rough(draft: Draft, sparse: Ink) -> tuple[float, Draft]:
 def settle(draft: Draft, ink: Ink) -> Fit:
     strokes = bend(draft.strokes, draft.pieces, ink, *CLOSE)
     loose = bend(strokes, np.arange(len(draft)), ink, *EACH)
+    loose = lengthen(loose, ink, gaps(loose, ink, EACH[0])[2])
     owner, ours, nearest, bare = gaps(loose, ink, 0.01)
     starts = np.searchsorted(owner, np.arange(len(draft)))
     points = np.diff([*starts, len(owner)])
@@ -100,9 +102,10 @@ class Limits:
 
     def strains(self, fit: Fit) -> NDArray:
         """For each stroke, its worst measure as a share of the limit."""
-        return np.max(
-            [fit.astray / self.astray, fit.moved / self.moved, (INKED - fit.inked) / self.uninked], axis=0
-        )
+        lines = np.stack([fit.draft.strokes, fit.loose])
+        length = np.linalg.norm(np.diff(lines, axis=2), axis=3).sum(axis=2).min(axis=0)
+        shares = fit.astray / self.astray, fit.moved / self.moved, (INKED - fit.inked) / self.uninked
+        return np.where(length < SHORTEST, 2, np.max(shares, axis=0))
 
     def strain(self, fit: Fit) -> float:
         return max(float(self.strains(fit).max()), fit.unexplained / self.unexplained)

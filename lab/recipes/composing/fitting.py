@@ -11,6 +11,7 @@ from foundry.core.kernels import compiled
 TURN = 0.06**2 / 2  # Lines at right angles are as far apart as parallel ones 0.06 em apart.
 TRIM = 0.014  # Thinning shortens a printed stroke by this at each end.
 STRAY = 0.004  # More makes ink that is far from every stroke pull less.
+STEP, LONGER = 0.025, 0.13  # An end follows ink across gaps of STEP, and for LONGER at most.
 NARROWEST = 0.05  # A group counts as at least this far across from its middle.
 
 
@@ -181,3 +182,34 @@ def gaps(strokes: NDArray, ink: NDArray, spacing: float) -> tuple[NDArray, NDArr
             least = min(least, row[j])
         ours[i] = least
     return owner, np.sqrt(ours), nearest, np.sqrt(theirs)
+
+
+@compiled
+def lengthen(strokes: NDArray, ink: NDArray, nearest: NDArray) -> NDArray:
+    """Draws each stroke's ends out along the ink that runs straight on from them and is `nearest` to it.
+
+    `bend` is slow to do so, as the rest of the stroke holds on to the ink beside it.
+    """
+    longer, last = strokes.copy(), strokes.shape[1] - 1
+    for s in range(len(strokes)):
+        for end, inward in ((0, 1), (last, -1)):
+            x, y = strokes[s, end, 0], strokes[s, end, 1]
+            dx, dy = x - strokes[s, end + 2 * inward, 0], y - strokes[s, end + 2 * inward, 1]
+            length = np.hypot(dx, dy) + 1e-9
+            reached, tip, grown = 0.0, -1, True
+            while grown:
+                grown = False
+                for j in range(ink.shape[1]):
+                    on = ((ink[0, j] - x) * dx + (ink[1, j] - y) * dy) / length
+                    off = abs((ink[0, j] - x) * dy - (ink[1, j] - y) * dx) / length
+                    if (
+                        nearest[j] == s
+                        and reached + 1e-4 < on < min(reached + STEP, LONGER)
+                        and off < 0.012 + 0.4 * on
+                    ):
+                        reached, tip, grown = on, j, True
+            if reached > STEP:
+                for k in range(last + 1):
+                    longer[s, end + k * inward, 0] += (ink[0, tip] - x) * (1 - k / last) ** 2
+                    longer[s, end + k * inward, 1] += (ink[1, tip] - y) * (1 - k / last) ** 2
+    return longer

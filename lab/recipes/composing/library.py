@@ -6,11 +6,15 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from foundry.reference import Part, Reference
 from lab.recipes.composing.drafts import Box, Draft, box_of, lift, share_of
+from lab.recipes.shapes import distance, normalise
 from lab.recipes.splitting import Rule
 
+ODD = 5.0  # What an unusual shape counts against an unlike box. Some characters were traced with mistakes.
+RARE = 1.0  # The price of a form that occurs once, which may be such a mistake.
 KEPT = 80  # occurrences of one form at most, the shallowest first; more is slower
 
 
@@ -20,6 +24,7 @@ class Occurrence:
     count: int
     depth: int
     draft: Callable[[], Draft]
+    strokes: NDArray  # in the part's own order
 
 
 @dataclass(frozen=True)
@@ -49,12 +54,15 @@ class Library:
         }
         self.traced = frozenset(self.forms)
         self.pairing = cache(self._pairing)
-        self._boxes = cache(lambda name: np.array([o.box for o in self.forms[kin(name)][name]]))
+        self._survey = cache(self._survey_of)
 
-    def _index(self, char: str, skeleton: np.ndarray, part: Part, depth: int) -> Box:
-        box = box_of(skeleton[list(part.strokes)])
+    def _index(self, char: str, skeleton: NDArray, part: Part, depth: int) -> Box:
+        strokes = skeleton[list(part.strokes)]
+        box = box_of(strokes)
         draft = cache(partial(lift, self.reference, char, part.strokes))
-        self.forms[kin(part.name)][part.name].append(Occurrence(box, len(part.strokes), depth, draft))
+        self.forms[kin(part.name)][part.name].append(
+            Occurrence(box, len(part.strokes), depth, draft, strokes)
+        )
         for child in part.children:
             self._index(char, skeleton, child, depth + 1)
         rule = self._rules.get(kin(part.name))
@@ -73,7 +81,7 @@ class Library:
         """Keeps a composed character, or a component of one, for those that hold it in turn."""
         forms = self.forms.setdefault(component, {})
         forms[f"{component}.+{len(forms)}"] = [
-            Occurrence(box_of(draft.strokes), len(draft), 0, lambda: draft)
+            Occurrence(box_of(draft.strokes), len(draft), 0, lambda: draft, draft.strokes)
         ]
 
     def nearest(self, component: str, box: Box) -> list[tuple[float, Occurrence]]:
@@ -81,13 +89,23 @@ class Library:
         found = []
         size = np.log([box[2] - box[0] + 0.05, box[3] - box[1] + 0.05])
         for name, occurrences in self.forms.get(component, {}).items():
-            boxes = self._boxes(name)
+            boxes, oddness = self._survey(name)
             unlike = np.abs(np.log(boxes[:, 2:] - boxes[:, :2] + 0.05) - size).sum(1) + np.abs(
                 boxes - box
             ).sum(1)
+            unlike += ODD * oddness
             best = int(unlike.argmin())
-            found.append((unlike[best] + 0.3 / len(occurrences) ** 0.5, occurrences[best]))
+            found.append((unlike[best] + RARE / len(occurrences) ** 0.5, occurrences[best]))
         return sorted(found, key=lambda pair: pair[0])
+
+    def _survey_of(self, name: str) -> tuple[NDArray, NDArray]:
+        """The boxes of a form's occurrences, and how far each one's worst stroke is from the usual shape."""
+        occurrences = self.forms[kin(name)][name]
+        shapes = np.stack([normalise(o.strokes @ [1, 1j]) for o in occurrences])
+        oddness = distance(shapes, np.median(shapes.real, axis=0) + 1j * np.median(shapes.imag, axis=0)).max(
+            1
+        )
+        return np.array([o.box for o in occurrences]), oddness - oddness.min()
 
     def _pairing(self, key: tuple, counts: tuple[int, int]) -> tuple[Box, Box] | None:
         """The usual boxes among the relatives whose stroke counts are nearest."""

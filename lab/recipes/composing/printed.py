@@ -41,10 +41,17 @@ class Source:
 # In the order in which they are tried: the nearest to the reference's style first.
 SOURCES = (
     Source("ukai", "fonts-arphic-ukai", "*/ukai.ttc"),
-    Source("wenkai", "@fontsource/lxgw-wenkai", "*/lxgw-wenkai-latin-500-normal.woff", rise=0.05, size=0.97),
-    Source("tw-kai", "fonts-cns11643-kai", "*/TW-Kai-98_1.ttf"),
-    Source("tw-kai-b", "fonts-cns11643-kai", "*/TW-Kai-Ext-B-98_1.ttf"),
-    Source("noto", "fonts-noto-cjk", "*/NotoSansCJK-Regular.ttc", face=2, rise=0.09, foreign=0.3, size=0.92),
+    Source(
+        "wenkai",
+        "@fontsource/lxgw-wenkai",
+        "*/lxgw-wenkai-latin-500-normal.woff",
+        rise=0.05,
+        foreign=0.25,
+        size=0.97,
+    ),
+    Source("tw-kai", "fonts-cns11643-kai", "*/TW-Kai-98_1.ttf", foreign=0.2),
+    Source("tw-kai-b", "fonts-cns11643-kai", "*/TW-Kai-Ext-B-98_1.ttf", foreign=0.2),
+    Source("noto", "fonts-noto-cjk", "*/NotoSansCJK-Regular.ttc", face=2, rise=0.09, foreign=0.55, size=0.92),
 )
 
 
@@ -87,7 +94,7 @@ class Typeface:
             return np.zeros((4, 0), np.float32)
         # freetype-py's own `buffer` copies the pixels one by one, which takes longer than all the rest.
         grey = np.ctypeslib.as_array(glyph.bitmap._FT_Bitmap.buffer, (rows, pitch))
-        line = skeletonize(np.pad(grey > 140, MARGIN))
+        line = skeletonize(np.pad(grey > 105, MARGIN))
         y, x = np.nonzero(line)
         soft = cv2.GaussianBlur(line.astype(np.float32), (0, 0), 1.0)
         dx, dy = cv2.Sobel(soft, -1, 1, 0), cv2.Sobel(soft, -1, 0, 1)

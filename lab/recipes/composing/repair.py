@@ -17,7 +17,7 @@ ROUNDS = 5
 BEAM = 2  # drafts that are mended further in each round
 SETTLED = 5  # of each round's drafts that get a close fit
 MISCOUNT = 1.2e-4  # What a stroke too many or too few adds to a fit's cost.
-PIECE = 0.1e-4  # What each piece adds. More keeps parts whole.
+PIECE = 0.2e-4  # What each piece adds. More keeps parts whole.
 LINKED = 0.04  # Bare ink this close, in ems, is one patch.
 
 
