@@ -48,12 +48,12 @@ def test_a_text_is_proofread_on_a_phone_in_chinese(owner, visit):
     page = visitor.page
     page.locator("textarea").fill(f"{text}，{text}")
     visitor.press("校对")
-    expect(page.locator(".tile")).to_have_count(3)
-    page.locator(f".tile[value={text[0]}]").tap()
+    expect(page.locator(".proof-tile")).to_have_count(3)
+    page.locator(f".proof-tile[value={text[0]}]").tap()
     assert not breaks_of_accessibility(page)
     visitor.press("其余 2 个通过")
     visitor.sees("已标出 1 个")
     assert [choices(owner)[char]["verdict"] for char in text] == ["flagged", "passed", "passed"]
     visitor.press("退回上一屏")
-    expect(page.locator(".tile")).to_have_count(3)
+    expect(page.locator(".proof-tile")).to_have_count(3)
     assert not any(choices(owner)[char]["verdict"] for char in text)

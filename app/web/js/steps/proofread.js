@@ -49,7 +49,7 @@ function grid(characters, flags, done) {
       say();
     };
     return h(
-      `button.tile.in-hand.times-${makingsIn(char)}`,
+      `button.proof-tile.in-hand.times-${makingsIn(char)}`,
       { type: "button", value: char, "aria-label": char, "aria-pressed": flags.has(char), onclick: flip },
       char.repeat(makingsIn(char)),
     );
@@ -60,7 +60,7 @@ function grid(characters, flags, done) {
     done(characters);
   }
   say();
-  return { tiles: hanzi("div.tiles", characters.map(tile)), pass: button(label, pass, "primary", "check") };
+  return { tiles: hanzi("div.proof-tiles", characters.map(tile)), pass: button(label, pass, "primary", "check") };
 }
 
 function judged(signal, choices) {
