@@ -25,7 +25,7 @@ MOST_PAGES = 10  # of one character's makings
 Judged = Annotated[str, Field(max_length=MOST_JUDGED)]
 Donors = Annotated[
     dict[str, list[list[int]]],
-    Field(description="The standard strokes of each part's character, as x, y, x, y… out of 256, y down."),
+    Field(description="The standard strokes of each part's character, as x, y, x, y… out of 1000, y down."),
 ]
 
 
@@ -98,7 +98,7 @@ def _listing(store: Store, font: Job) -> list[ChoiceOut]:
 def _donors(makings: Iterable[Making]) -> dict[str, list[list[int]]]:
     chars = {part.char for making in makings for form in making.forms for part in form.parts}
     return {
-        char: [line.round().astype(int).ravel().tolist() for line in bundled().medians(char)]
+        char: [(1000 * line).round().astype(int).ravel().tolist() for line in bundled().medians(char)]
         for char in filter(bundled().has_strokes, chars)
     }
 

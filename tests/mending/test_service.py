@@ -94,6 +94,8 @@ def test_choices_reach_the_font_the_export_and_the_backup_and_can_be_undone(owne
 def test_what_cannot_be_mended_is_refused_with_its_reason(owner, server):
     char, written = made(owner)[5], owner.samples()[0]["char"]
     glyph = owner.get(f"/glyphs/{char}")["glyph"]
+    lines = owner.get(f"/glyphs/{char}")["donors"][glyph["forms"][0]["parts"][0]["char"]]
+    assert 500 < max(map(max, lines)) <= 1000
     odd = glyph | {"forms": [{"contours": [[1, 2, 3]]}]}
     refusals = [
         ("GET", "/glyphs/龘", None, "not_in_font"),

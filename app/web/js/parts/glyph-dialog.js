@@ -22,8 +22,10 @@ import { touchUp } from "./touch-up.js";
 import { writeNow } from "./writer.js";
 
 const PAGES = 10; // as in app/routes/glyphs.py
+const MOST_FORMS = 3; // that are shown beside the main one
 
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+const distinct = (things) => [...new Map(things.map((each) => [JSON.stringify(each), each])).values()];
 const donorsOf = ({ parts }) => [...new Set(parts.map(({ char }) => char))].join("");
 const isTouched = ({ x, y, scale, weight }) => Boolean(x || y) || scale !== 1 || weight !== 1;
 
@@ -84,7 +86,7 @@ function partsOf(char, signal, current, onShun) {
   const shunnedOf = (donor) => choices()?.get(donor)?.shunned ?? [];
   const parts = () =>
     isMade(char)
-      ? (current()?.glyph.forms[0].parts ?? [])
+      ? distinct(current().glyph.forms.flatMap((form) => form.parts))
       : shunnedOf(char).map((strokes) => ({ char, strokes }));
   function card(part) {
     const overlaps = (strokes) => strokes.some((stroke) => part.strokes.includes(stroke));
@@ -145,11 +147,13 @@ function contents(char, close, signal) {
   const makings = isMade(char) && makingsOf(char, signal, () => current, pick);
   step(() => readGlyph(char));
 
-  const facts = () => current && [current.verdict, current.touch, current.pending, current.can_undo];
+  const facts = () => current && [current.verdict, current.touch, current.pending, current.can_undo, current.glyph];
   const about = region("div.about", signal, facts, (known) => {
     if (!known) return waiting(t("loading"));
     const passed = current.verdict === "passed";
+    const [, ...others] = current.glyph.forms;
     return [
+      others.length > 0 && h("div.forms", h("span.hint", t("mend.forms")), others.slice(0, MOST_FORMS).map(outline)),
       h("p", { role: "status" }, standing(current)),
       h(
         "div.actions",

@@ -31,6 +31,6 @@ export const outline = ({ contours }) =>
 export const lentStrokes = (lines, strokes) =>
   shape(
     "svg",
-    { class: "lent", viewBox: "18 18 220 220", "aria-hidden": true },
+    { class: "lent", viewBox: "0 0 1000 1000", "aria-hidden": true },
     ...lines.map((points, at) => shape("polyline", { points, class: strokes.includes(at) ? "given" : "" })),
   );

@@ -23,6 +23,7 @@ export default {
   "mend.is.touched": ["Touched up: later builds leave it so.", "已微调，以后生成也保持这样。"],
   "mend.is.flagged": ["Flagged, to be made in another way.", "已标出，将换一种拼法。"],
   "mend.pending": ["Build again to update the font.", "重新生成后即在字体中生效。"],
+  "mend.forms": ["Repeats", "重复时"],
   "mend.keep": ["Keep this one", "就要这个"],
   "mend.release": ["Let it change", "取消保留"],
   "mend.undo": ["Undo", "撤销"],
