@@ -150,9 +150,11 @@ def current_font(store: Store, jobs: Sequence[Job], rows: Sequence[StoredSample]
         if characters is None:
             gone = session.execute(select(Removal.id, Removal.char).where(Removal.hand_id == font.hand_id))
             known = dict(gone.all()) | {row.id: row.read_as for row in rows}
-            characters = [known.get(sample_id, "") for sample_id in ids]
+            labels = [known.get(sample_id, "") for sample_id in ids]
+        else:
+            labels = list(characters)
     then, now = defaultdict(list), defaultdict(list)
-    for sample_id, char in zip(ids, characters, strict=True):
+    for sample_id, char in zip(ids, labels, strict=True):
         then[char].append(sample_id)
     for row in rows:
         if row.usable:

@@ -188,7 +188,7 @@ def _nameless(files: list[FileOut]) -> list[Any]:
     kept = {id(page) for page in pages[:KEPT_PAGES]}
 
     def nameless(page: PageOut) -> dict[str, Any]:
-        fields = page.model_dump(mode="json") | {"name": "", "marks": []}
+        fields: dict[str, Any] = page.model_dump(mode="json") | {"name": "", "marks": []}
         if page.problem:
             name, message = printable(page.name), page.problem.message
             said = message.removeprefix(name) if message.startswith(name) else " could not be read."

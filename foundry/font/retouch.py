@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, zip_longest
+from itertools import chain, pairwise, repeat
 from math import radians, tan
 
 import cv2
@@ -52,7 +52,7 @@ def making_of(forms: Sequence[Outline], record: Record, options: Options) -> Mak
     return Making(
         forms=[
             Form(contours=contours_of(outline), parts=parts_in(loans))
-            for outline, loans in zip_longest(forms, record.loans[: len(forms)], fillvalue="")
+            for outline, loans in zip(forms, chain(record.loans, repeat("")), strict=False)
         ],
         origin=record.origin,
         confidence=record.confidence,

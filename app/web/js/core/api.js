@@ -37,12 +37,12 @@ async function failureOf(xhr) {
 export async function request(
   method,
   path,
-  { token = state.entry?.token, json, form, file, onSent, onHeaders } = {},
+  { token = state.entry?.token, json, form, file, slow, onSent, onHeaders } = {},
 ) {
   const xhr = new XMLHttpRequest();
   xhr.open(method, `v1/${path}`);
   xhr.responseType = "blob";
-  xhr.timeout = form || file ? 0 : PATIENCE_SECONDS * 1000;
+  xhr.timeout = form || file || slow ? 0 : PATIENCE_SECONDS * 1000;
   if (token) xhr.setRequestHeader("Authorization", `Bearer ${token}`);
   if (json) xhr.setRequestHeader("Content-Type", "application/json");
   if (onSent) xhr.upload.onprogress = ({ loaded, total }) => onSent(loaded / total);

@@ -12,7 +12,8 @@ const version = () => [state.hand.revision, state.hand.font?.job];
 export const readGlyph = (char) => askHand("GET", path(char));
 export const changeGlyph = (char, json) => editHand("PATCH", path(char), { json });
 export const undoGlyph = (char) => editHand("POST", `${path(char)}/undo`);
-export const readMakings = (char, page = 0) => askHand("GET", `${path(char)}/makings?page=${page}`);
+export const readMakings = (char, page = 0) =>
+  askHand("GET", `${path(char)}/makings?page=${page}`, { slow: true });
 
 /** `verdicts` has strings of characters: {passed, flagged, cleared}. */
 export const judge = (verdicts, job = state.font.job) =>
@@ -51,8 +52,9 @@ export function countBorrowers({ char, strokes }) {
 
 let prepared = null;
 
-/** The server's first makings of a hand take some seconds, so they are asked for before the first tap. */
+/** The server's first answers about a font take some seconds, so they are asked for before the first tap. */
 export function prepareMakings() {
   const [char] = state.font.report.commonest ?? "";
-  if (char && prepared !== (prepared = state.font.job.id)) readMakings(char).catch(() => (prepared = null));
+  if (!char || prepared === (prepared = state.font.job.id)) return;
+  Promise.all([readGlyph(char), readMakings(char)]).catch(() => (prepared = null));
 }
