@@ -133,7 +133,7 @@ export function proofread(signal, origin) {
     last = [];
     update();
   }
-  const facts = () => choices() && [waitingCharacters().join(""), last.length];
+  const facts = () => choices() && [waitingCharacters().join(""), last.length, state.font.job.id];
   const sheet = region("div.proof-sheet", signal, facts, (now) => {
     if (!now) return waiting(t("loading"));
     const all = [...now[0]];
