@@ -147,13 +147,15 @@ function contents(char, close, signal) {
   const makings = isMade(char) && makingsOf(char, signal, () => current, pick);
   step(() => readGlyph(char));
 
-  const facts = () => current && [current.verdict, current.touch, current.pending, current.can_undo, current.glyph];
+  const facts = () =>
+    current && [current.verdict, current.touch, current.pending, current.can_undo, current.glyph];
   const about = region("div.about", signal, facts, (known) => {
     if (!known) return waiting(t("loading"));
     const passed = current.verdict === "passed";
     const [, ...others] = current.glyph.forms;
     return [
-      others.length > 0 && h("div.forms", h("span.hint", t("mend.forms")), others.slice(0, MOST_FORMS).map(outline)),
+      others.length > 0 &&
+        h("div.forms", h("span.hint", t("mend.forms")), others.slice(0, MOST_FORMS).map(outline)),
       h("p", { role: "status" }, standing(current)),
       h(
         "div.actions",

@@ -60,7 +60,10 @@ function grid(characters, flags, done) {
     done(characters);
   }
   say();
-  return { tiles: hanzi("div.proof-tiles", characters.map(tile)), pass: button(label, pass, "primary", "check") };
+  return {
+    tiles: hanzi("div.proof-tiles", characters.map(tile)),
+    pass: button(label, pass, "primary", "check"),
+  };
 }
 
 function judged(signal, choices) {
