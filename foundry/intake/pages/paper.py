@@ -80,7 +80,7 @@ def _solid(dark: Grey, size: float, pen: float) -> Grey:
     coarse = cv2.dilate(peak[::4, ::4], np.ones((int(size / 4) | 1,) * 2, np.uint8))
     floor = (np.clip(0.92 * coarse, PALEST_PEN * pen, None) * FAINTEST_TAIL).astype(np.uint8)
     level = cv2.max(peak, cv2.resize(floor, dark.shape[::-1], interpolation=cv2.INTER_NEAREST))
-    return (smooth > level >> 1).view(np.uint8)
+    return (smooth > level // 2).view(np.uint8)
 
 
 def _joined(pieces: list[Floats], size: float) -> list[Floats]:
@@ -104,5 +104,5 @@ def _is_strike(rule: Rule, rules: list[Rule], lines: list[Floats], size: float, 
     if rule.darkness < 0.35 * pen or (alike > max(4, 0.6 * len(lines))):
         return False
     x = rule.left + np.arange(0, len(rule.y), 8)
-    gaps = (np.abs(np.interp(x, *line.T, left=np.inf, right=np.inf) - rule.y[::8]) for line in lines)
+    gaps = (np.abs(np.interp(x, line[:, 0], line[:, 1], np.inf, np.inf) - rule.y[::8]) for line in lines)
     return any(np.mean(gap < STRIKE_BAND * size) > 0.5 for gap in gaps)

@@ -60,11 +60,11 @@ def measure_lines(page: Page, boxes: Grey) -> list[Line]:
     for line in page.lines:
         level = np.interp(middle[:, 0], *line.T)
         own = plausible & (np.abs(middle[:, 1] - level) < 0.5 * page.size)
-        spans = []
+        seen = []
         for x in np.arange(line[0, 0], line[-1, 0] + 1, page.size):
             if (near := own & (np.abs(middle[:, 0] - x) < 0.6 * page.size)).any():
-                spans.append(((low[:, 1] - level)[near].min(), (high[:, 1] - level)[near].max()))
-        windows.append(np.reshape(spans, (-1, 2)))
+                seen.append(((low[:, 1] - level)[near].min(), (high[:, 1] - level)[near].max()))
+        windows.append(np.reshape(seen, (-1, 2)))
     heights = np.diff(np.concatenate(windows))
     usual = float(np.quantile(heights, 0.55)) if len(heights) else page.size
     lines = []
@@ -86,8 +86,8 @@ def strip_of(page: Page, line: Line) -> Grey:
     step = STRIP * line.size / HEIGHT / 2
     x = line.left + step * np.arange(2 * FRAME * max(2, round(len(line.y) / step / FRAME / 2)))
     y = line.at(x) + step * (np.arange(2 * HEIGHT)[:, None] - HEIGHT + 0.5)
-    maps = (np.broadcast_to(values, y.shape).astype(np.float32) for values in (x, y))
-    strip = shrunk(cv2.remap(page.dark, *maps, cv2.INTER_LINEAR), 0.5)
+    across, down = (np.broadcast_to(values, y.shape).astype(np.float32) for values in (x, y))
+    strip = shrunk(cv2.remap(page.dark, across, down, cv2.INTER_LINEAR), 0.5)
     return (strip * np.float32(255 / page.pen)).clip(0, 255).astype(np.uint8)
 
 
