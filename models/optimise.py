@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -50,14 +51,18 @@ class Optimiser:
 
     def __init__(self, network: nn.Module, config: TrainingConfig) -> None:
         self.network, self.config, self.parameters = network, config, list(network.parameters())
-        matrices = [p for p in self.parameters if config.muon and p.ndim == 2 and min(p.shape) >= 16]
-        others = [p for p in self.parameters if not any(p is matrix for matrix in matrices)]
+        wide = [config.muon and p.ndim > 1 and min(len(p), p[0].numel()) >= 16 for p in self.parameters]
+        others = [p for p, is_wide in zip(self.parameters, wide, strict=True) if not is_wide]
+        # Muon takes only matrices, so it gets views: a convolution's kernel has a row for each output.
+        self.matrices = {p.detach().view(len(p), -1): p for p in compress(self.parameters, wide)}
         self.optimisers: list[torch.optim.Optimizer] = [
             torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=WEIGHT_DECAY, fused=True)
         ]
-        if matrices:
+        if self.matrices:
             self.optimisers.append(
-                torch.optim.Muon(matrices, weight_decay=WEIGHT_DECAY, adjust_lr_fn="match_rms_adamw")
+                torch.optim.Muon(
+                    list(self.matrices), weight_decay=WEIGHT_DECAY, adjust_lr_fn="match_rms_adamw"
+                )
             )
 
     def __iter__(self) -> Iterator[int]:
@@ -77,6 +82,8 @@ class Optimiser:
         self.network.zero_grad()
         loss.backward(inputs=self.parameters)
         nn.utils.clip_grad_norm_(self.parameters, 1, foreach=True)
+        for matrix, parameter in self.matrices.items():
+            matrix.grad = None if parameter.grad is None else parameter.grad.reshape_as(matrix)
         for optimiser in self.optimisers:
             optimiser.step()
 

@@ -18,6 +18,7 @@ SPREAD = 0.24  # of the frame, to which ink's root mean square radius is brought
 SOFTNESS = 0.8  # pixels of blur, so that a bolder or finer reading of one stroke still agrees
 SAME = 0.975  # correlation once aligned; higher keeps more second readings, and replaces less new writing
 PAGE = 5  # matching cells that show that a page was read before, if they are a third of those compared
+SHORT_PAGE = 2  # so many are enough if they are intricate
 CONTAINED = 0.9  # on such a page, the share of one reading's ink that must lie on the other's
 SLACK = 6  # pixels by which it may have moved in its box
 MAX_SKEW = 0.15  # of a camera's view; a freer alignment would also fit one stroke to any other
@@ -45,7 +46,9 @@ def earlier_readings(page: Sequence[Sample], stored: Sequence[Sample]) -> list[l
     telling = [
         at for at, s in enumerate(page) if likely[at] and (s.source == "sheet" or _is_intricate(s.char))
     ]
-    known = sum(bool(found[at]) for at in telling) >= max(PAGE, len(telling) / 3)
+    matches = [page[at].char for at in telling if found[at]]
+    known = len(matches) >= max(PAGE, len(telling) / 3)
+    known |= sum(map(_is_intricate, matches)) >= max(SHORT_PAGE, len(telling) / 3)
     for sample, row, same in zip(page, likely, found, strict=True):
         if known:
             same += [at for at in row if at not in same and _in_the_same_place(sample, stored[at])]

@@ -34,6 +34,7 @@ def test_every_request_about_a_hand_or_job_needs_its_own_token(client, user):
         "job_id": job.split("/")[-1],
         "sample_id": user.samples()[0]["id"],
         "code": "永",
+        "page_id": "0" * 32,
     }
     stranger, before = User(client), user.get()
     private = {path: methods for path, methods in client.app.openapi()["paths"].items() if "_id}" in path}
@@ -45,7 +46,8 @@ def test_every_request_about_a_hand_or_job_needs_its_own_token(client, user):
             assert code(stranger.ask(method, url)) == (404, "not_found")
             if "sample_id" in path:
                 borrowed = path.format(**ids | {"hand_id": stranger.id})
-                assert code(stranger.ask(method, borrowed, json={})) == (404, "not_found")
+                body = {"spots": [[0.5, 0.5, 0.05]]} if path.endswith("erase") else {}
+                assert code(stranger.ask(method, borrowed, json=body)) == (404, "not_found")
     assert user.get() == before
     assert code(user.ask("GET", "/v1/jobs/nonsense")) == (404, "not_found")
 

@@ -76,7 +76,7 @@ def test_systems_take_a_whole_font_for_one_of_its_script(script, hanzi, language
         zip(spoken.split(","), families.split(","), strict=True)
     )
     assert reopened(ttf)["OS/2"].ulCodePageRange1 == 1 | code_pages
-    assert max(shaped(ttf, hanzi[::500] + hanzi[-2:])[1]) < 1000
+    assert 1000 not in shaped(ttf, hanzi[::500] + hanzi[-2:])[1]  # every hanzi is spaced by its ink
     assert ots.sanitize(str(path), capture_output=True).returncode == 0
 
 

@@ -75,10 +75,12 @@ def _is_printed(dark: Grey, rule: Rule, reach: int) -> bool:
     # A dotted rule fades and comes back at both ends; a stroke only swells and tapers.
     middle = dark[rows[reach], columns][_ends(len(weight))].reshape(2, -1)
     dotted = np.abs(np.diff(middle > 0.5 * middle.max(1, keepdims=True))).sum(1).min() >= 2
+    # The sides of 国 fade and come back too, but they and the stroke between them are the pen's.
+    dotted &= np.median(middle) <= PALE * pen or np.median(weight) < HEAVIEST * stroke / 2
     runs_out = band[reach - 1 : reach + 2, [0, -1]].max(0).min() > EVEN * np.quantile(middle, 0.3)
     runs_out &= ends.min(1).max() > 0.3 * ends.mean()
     # In a picture that is cropped to its character, a fine stroke may well run from edge to edge.
-    tight = all((edge > pen / 2).any() for edge in (dark[:2], dark[-2:], dark[:, :2], dark[:, -2:]))
+    tight = all((edge > pen / 4).any() for edge in (dark[:2], dark[-2:], dark[:, :2], dark[:, -2:]))
     if tight and (np.median(middle) > PALE * pen or not reach < rule.y.mean() < len(dark) - reach):
         return False
     return bool(
