@@ -3,8 +3,8 @@
 python -m lab.score HAND... [--set costs.seam=0.5] [--try placing.flare=0 --try flaws.odd=0,flaws.lost=0]
 python -m lab.score HAND --font mine.ttf
 
-A HAND is a font file, or a folder of pictures named like U+6C38.png. Only the scored glyphs are made, and
-they are not traced; the stages before them are kept in .score-cache/. --font scores a finished font instead.
+A HAND is a font file, or a folder of a font's slices or of pictures named like U+6C38.png. Only the scored
+glyphs are made, untraced; the stages before them are kept in .score-cache/. --font scores a finished font.
 The names for --set and --try are those in foundry/hanzi/tuning.py.
 
 apart     how often a classifier tells made from written; 0.5 is chance

@@ -12,6 +12,10 @@ CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,response_headers_conformance,"
     "response_schema_conformance,negative_data_rejection,unsupported_method"
 )
+# A body with too many items may be refused for its size, before they are counted.
+REFUSALS = """[checks.negative_data_rejection]
+expected-statuses = [400, 401, 403, 404, 405, 409, 413, 415, 422, 429]
+"""
 ERASERS = ("erase_hand", "cancel_job", "remove_sample", "remove_page")
 
 
@@ -27,7 +31,7 @@ def test_schemathesis_finds_nothing(servers, tmp_path):
         worker.stop()
         ids = {"hand_id": user.id, "job_id": job.split("/")[-1], "sample_id": user.samples()[0]["id"]}
         parameters = "".join(f"{name} = {json.dumps(value)}\n" for name, value in ids.items())
-        (tmp_path / "schemathesis.toml").write_text(f'[parameters]\n{parameters}code = "U+6C38"\n')
+        (tmp_path / "schemathesis.toml").write_text(f'[parameters]\n{parameters}code = "U+6C38"\n{REFUSALS}')
 
         for selection in ("--exclude-operation-id", "--include-operation-id"):  # the erasers go last
             run = subprocess.run(
