@@ -16,10 +16,10 @@ PEN = 8  # sample pixels
 
 
 def strokes(char, size=0.8):
-    """Lines in the box's units. Any but a traced character is a Z, as on the version 1 sheet."""
+    """Lines in the box's units. One without strokes is a Z, and so is 𪚥, as on the version 1 sheet."""
     lines = (
         bundled().medians(char)
-        if char in bundled().traced
+        if bundled().has_strokes(char) and char != "𪚥"
         else [np.array([[0.3, 0.3], [0.7, 0.3], [0.3, 0.7], [0.7, 0.7]])]
     )
     return [(line - 0.5) * size + 0.5 for line in lines]
