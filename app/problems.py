@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from foundry.core.errors import HandfontError
-from store.errors import NotFound, StoreError
+from store.errors import NotFound
 from store.files import is_disk_full
 from store.store import OUTAGES
 
@@ -124,8 +124,7 @@ async def _bug(_: Request, __: Exception) -> JSONResponse:
 
 
 def handle_errors(app: FastAPI) -> None:
-    for kind in (HandfontError, StoreError):
-        app.add_exception_handler(kind, _refusal)
+    app.add_exception_handler(HandfontError, _refusal)
     for outage in OUTAGES:
         app.add_exception_handler(outage, _outage)
     app.add_exception_handler(RequestValidationError, _invalid)

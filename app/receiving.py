@@ -14,7 +14,8 @@ from foundry.core.errors import InputError
 from foundry.intake.limits import MAX_FILE_BYTES
 from foundry.intake.problems import Refusal, printable
 from store import additions, samples
-from store.additions import Added, Comparison, NewPage, NewSample, Outdated
+from store.additions import Added, Comparison, Outdated
+from store.incoming import NewPage, NewSample
 from store.store import Store
 from worker import decoding
 from worker.readers import ReaderFailed

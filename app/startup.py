@@ -1,7 +1,5 @@
 """What the service's commands do first, with the operator's mistakes turned into sentences."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -10,7 +8,6 @@ from pydantic import ValidationError
 from sqlalchemy.exc import ArgumentError
 
 from foundry.core.errors import HandfontError, InputError
-from store.errors import StoreError
 from store.settings import Settings
 from store.store import OUTAGES, Store, open_store
 
@@ -37,19 +34,10 @@ def embedded_folder(data: Path | None) -> Path:
     return settings.data
 
 
-@contextmanager
-def as_sentences() -> Iterator[None]:
-    try:
-        yield
-    except StoreError as error:
-        raise HandfontError(error.code, error.message) from None
-
-
 def connect(settings: Settings) -> Store:
     _require_cluster_libraries(settings)
     try:
-        with as_sentences():
-            return open_store(settings)
+        return open_store(settings)
     except ArgumentError:
         raise InputError(
             "bad_setting", "Write HANDFONT_DATABASE_URL as postgresql://USER:PASSWORD@HOST/NAME."

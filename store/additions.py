@@ -9,6 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from store import hands, samples
+from store.incoming import NewPage, NewSample
 from store.store import Store
 from store.tables import SUPERSEDED, FreePage, Hand, Removal, SetAside, StoredSample, new_id
 
@@ -17,28 +18,6 @@ SAME_PAGE = 0.3  # the share of a page's samples that must be known for it to be
 SCORE_STEPS = 10**6
 
 LeftOut = SetAside | Literal["another_chosen"]
-
-
-@dataclass(frozen=True)
-class NewSample:
-    """One with a `score`, 0 to 1, was cut from running text. It ranks by that, below all that have none."""
-
-    char: str
-    source: str
-    doubt: str | None
-    digest: str
-    png: bytes
-    others: str = ""
-    score: float = 0.0
-    photographed: bool = False  # so that it may show writing that another photo has shown
-
-
-@dataclass(frozen=True)
-class NewPage:
-    """What one picture gave. Only a free page has a `signature`."""
-
-    samples: Sequence[NewSample]
-    signature: Sequence[float] | None = None
 
 
 @dataclass(frozen=True)

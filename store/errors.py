@@ -1,16 +1,10 @@
 """Why the store would not do something."""
 
+from foundry.core.errors import HandfontError
 
-class StoreError(Exception):
-    """`code` is stable, for programs. The message is one sentence that says what to do."""
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(code, message)
-        self.code = code
-        self.message = message
-
-    def __str__(self) -> str:
-        return self.message
+class StoreError(HandfontError):
+    """About what is stored, so a build that meets one has not been refused its input."""
 
 
 class NotFound(StoreError):

@@ -68,6 +68,8 @@ class Attempt:
             self._build()
         except Interrupted:
             self._record("handed back", lambda: leases.hand_back(self.store, self.lease, crashed=False))
+        except StoreError as error:  # no refusal of the input, so another attempt may do better
+            self._after_crash(error)
         except HandfontError as error:
             self._fail(error.code, error.message)
         except Exception as error:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 from foundry.core.choices import Choices
 from foundry.core.errors import HandfontError
 from foundry.intake.pages.result import Quad
-from store.additions import NewSample
+from store.incoming import NewSample
 from worker.process import Parent
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from foundry.core.choices import Choice, Making, Shown
 from foundry.core.errors import InputError
 from foundry.core.options import Options
-from store.additions import NewSample
+from store.incoming import NewSample
 from worker.process import load
 
 if TYPE_CHECKING:

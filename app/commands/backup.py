@@ -12,11 +12,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from app.startup import as_sentences, embedded_folder
+    from app.startup import embedded_folder
     from store.backups import write_backup
 
     data = embedded_folder(args.data)
-    with as_sentences(), writing(args.file):
+    with writing(args.file):
         hands = write_backup(data, args.file)
     print(f"Saved {hands} hand{'s' * (hands != 1)} from {data} in {args.file}.")
     return 0

@@ -13,11 +13,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from app.startup import as_sentences, embedded_folder
+    from app.startup import embedded_folder
     from store.backups import restore_backup
 
     data = embedded_folder(args.data)
-    with as_sentences(), writing(data):
+    with writing(data):
         hands = restore_backup(args.file, data, args.replace)
     print(f"Restored {hands} hand{'s' * (hands != 1)} to {data}.")
     return 0

@@ -19,7 +19,7 @@ from foundry.core.options import Script
 from foundry.intake.readiness import still_needed
 from foundry.reference import bundled
 from store import additions, hands, jobs, samples
-from store.additions import NewPage
+from store.incoming import NewPage
 from store.settings import MEGABYTE
 from store.store import Store
 from store.tables import Hand

@@ -18,8 +18,8 @@ from app.schemas import EraseIn, PicturesIn, SampleChangeIn, StrokesIn
 from app.service import Id, MyHand, Service, TheService
 from foundry.intake.characters import require_writable
 from store import samples
-from store.additions import NewPage, NewSample
 from store.errors import NotFound
+from store.incoming import NewPage, NewSample
 from store.reserve import despite_full_disk
 from store.store import Store
 from store.tables import StoredSample

@@ -18,7 +18,8 @@ from foundry.intake.pages.result import Quad
 from foundry.intake.problems import printable
 from foundry.intake.texts import decode_text
 from store import hands, uploads
-from store.additions import Added, LeftOut, NewPage
+from store.additions import Added, LeftOut
+from store.incoming import NewPage
 from store.tables import StoredSample
 from worker import decoding
 from worker.decoding import Page

@@ -8,8 +8,8 @@ from contextlib import closing, suppress
 import pytest
 
 from store import additions, hands, reserve, samples
-from store.additions import NewPage, NewSample
 from store.files import Files
+from store.incoming import NewPage, NewSample
 from store.settings import Settings
 from store.store import OUTAGES, open_store
 from tests.api.kit import CHARACTERS, Midway, Standin, named, serve

@@ -8,7 +8,8 @@ from fontTools.ttLib import TTFont
 
 from app.schemas import JobIn
 from foundry.core.options import Options
-from store import samples
+from store import choices, samples
+from store.errors import StoreError
 from store.files import Files
 from tests.api.kit import CHARACTERS, User, is_running, named, sample, until
 from worker import decoding
@@ -155,6 +156,16 @@ def test_a_job_rides_out_a_short_storage_outage(user, monkeypatch):
     monkeypatch.setattr(Files, "put", flaky)
     assert user.wait(user.fill().start(), state="succeeded")["attempts"] == 1
     assert next(failures, None) is None
+
+
+def test_a_fault_of_the_store_is_tried_again_and_not_blamed_on_the_samples(user, monkeypatch):
+    def fail_once(*_):
+        monkeypatch.undo()
+        raise StoreError("file_lost", "Storage has lost it.")
+
+    user.fill()
+    monkeypatch.setattr(choices, "current", fail_once)
+    assert user.wait(user.start(), state="succeeded")["attempts"] == 2
 
 
 def test_a_job_has_a_time_limit(open_client, standin):

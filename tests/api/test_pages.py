@@ -3,7 +3,7 @@
 import pytest
 
 from store import additions
-from store.additions import NewPage, NewSample
+from store.incoming import NewPage, NewSample
 from tests.api.kit import User, named
 from tests.pages.written import Paper, jpeg, lines_of
 

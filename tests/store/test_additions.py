@@ -6,7 +6,8 @@ from itertools import permutations
 import pytest
 
 from store import additions, hands, samples
-from store.additions import KEPT_READINGS, Comparison, NewPage, NewSample, Outdated
+from store.additions import KEPT_READINGS, Comparison, Outdated
+from store.incoming import NewPage, NewSample
 
 
 @pytest.fixture

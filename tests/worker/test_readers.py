@@ -27,6 +27,11 @@ def test_a_reader_is_reused_even_after_a_refusal(readers):
     assert not is_running(pid)
 
 
+def test_a_reader_does_not_wait_for_the_database_libraries(readers):
+    modules = readers.call(eval, "list(__import__('sys').modules)")
+    assert "store.incoming" in modules and "sqlalchemy" not in modules
+
+
 @pytest.mark.parametrize("call", [(os._exit, 9), (int, "not a number")])
 def test_a_crash_costs_one_call(readers, call):
     with pytest.raises(HandfontError, match="could not be read"):
