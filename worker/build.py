@@ -15,6 +15,7 @@ from typing import Any
 
 from foundry.core.errors import HandfontError, InputError
 from foundry.core.options import Options
+from foundry.core.process import dedicate
 from worker.process import Parent, load
 
 
@@ -80,6 +81,7 @@ def die_with_lease(parent: Parent, seconds: float) -> None:
 
 def main() -> None:
     parent = Parent()
+    dedicate()
     try:
         load(sys.argv[1])
     except Exception as error:  # `build` meets it again, and reports it to the job

@@ -4,13 +4,16 @@ import argparse
 import json
 import time
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from app.terminal.arguments import OPTIONS, add_inputs, add_options
 from app.terminal.files import FontFiles
 from app.terminal.updates import describe_changes, read_font
+from foundry.core.ahead import await_loading, load_ahead
 from foundry.core.options import Options
+from foundry.core.process import dedicate
 
 SHOWN = 40  # characters of a list that are named on the screen; the report has them all
 
@@ -62,13 +65,13 @@ def make(
 ) -> None:
     started = time.monotonic()
     files.require_writable()
+    dedicate()
     earlier = read_font(update) if update else None
 
     from app.terminal.bars import Bars
 
     with Bars(files.preview) as bars:
         from foundry.core.choices import CHOICES_FILE
-        from foundry.core.device import choose_device
         from foundry.intake.characters import parse_characters
         from foundry.intake.choices import choices_in_paths
         from foundry.intake.inputs import read_paths, usable_samples
@@ -77,7 +80,9 @@ def make(
         from foundry.intake.texts import read_text
 
         accepted = parse_characters(accept)
-        choose_device(options.device)  # a missing GPU is named before the reading, not after it
+        if options.device == "cuda":
+            _load_engine(options)  # a missing GPU is named before the reading, not after it
+        load_ahead(lambda: _load_engine(options))
         choices = choices_in_paths(inputs)
         pictures = [path for path in inputs if path.name != CHOICES_FILE]
         readings = read_paths(pictures, text=read_text(text) if text else "")
@@ -86,6 +91,7 @@ def make(
         samples = usable_samples(readings, accepted)
         require_enough(sample.char for sample in samples)
 
+        await_loading()
         from foundry.core.cache import Cache
         from foundry.pipeline import make_font
 
@@ -97,6 +103,13 @@ def make(
     print("\n".join(_summary(files, font.report, time.monotonic() - started)))
     if update:
         print("\n".join(describe_changes(update, font.report["changes"])))
+
+
+def _load_engine(options: Options) -> None:
+    from foundry.core.device import choose_device
+
+    choose_device(options.device)
+    import_module("foundry.pipeline")
 
 
 def _summary(files: FontFiles, report: dict[str, Any], seconds: float) -> list[str]:

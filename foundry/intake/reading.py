@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from foundry.core.ahead import await_loading
 from foundry.core.characters import is_hanzi
 from foundry.core.errors import HandfontError
 from foundry.core.sample import Sample
@@ -159,6 +160,7 @@ def _read(item: _Item, text: str) -> list[Reading]:
 
 
 def _free_page(name: str, picture: Picture, grey: Grey, text: str) -> Reading:
+    await_loading()
     from foundry.intake.pages.reader import read_page  # loads the OCR, which sheets do without
 
     try:
@@ -229,6 +231,7 @@ def _reviewed(readings: list[Reading]) -> list[Reading]:
     ]
     judged: dict[Sample, Sample] = {}
     if unjudged:
+        await_loading()
         from foundry.strokes.doubts import review  # loads torch, which a refusal must not wait for
 
         judged = dict(zip(unjudged, review(unjudged), strict=True))
