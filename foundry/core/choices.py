@@ -105,7 +105,7 @@ class Choice(Model):
     character's own samples that no other may borrow.
     """
 
-    samples: list[Annotated[str, Field(max_length=64)]] = Field(default=[], fail_fast=True)
+    samples: list[Annotated[str, Field(max_length=64)]] = Field(default=[], max_length=20_000, fail_fast=True)
     glyph: Making | None = None
     verdict: Verdict | None = None
     touch: Touch = Touch()

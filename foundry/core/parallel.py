@@ -1,8 +1,9 @@
 """Spreads work over the cores. Threads are enough where the heavy steps run outside the interpreter."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -31,3 +32,10 @@ def in_batches(
     finally:
         pool.shutdown(cancel_futures=True)
     return results
+
+
+@contextmanager
+def meanwhile(work: Callable[[], Result]) -> Iterator[Future[Result]]:
+    """Runs `work` on another thread, beside the block, whose end waits for it."""
+    with ThreadPoolExecutor(1) as pool:
+        yield pool.submit(work)

@@ -74,9 +74,9 @@ def lift(dark: Grey, faintest: float, ideograph: bool, known_blur: float = 0.0) 
     ink = np.clip(level * (255 * EDGE_GAIN) + (128 - 127.5 * EDGE_GAIN), 0, 255).astype(np.uint8)
     solid = (ink >= 128).astype(np.uint8)
     outlines = cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
-    width = 2 * int(solid.sum()) / max(sum(cv2.arcLength(line, True) for line in outlines), 4.0)
+    width = 2 * cv2.countNonZero(solid) / max(sum(cv2.arcLength(line, True) for line in outlines), 4.0)
     kept = _without_dust(solid, cv2.GaussianBlur(sharp, (0, 0), 0.8) > 0.7 * pen, width, ideograph)
-    if kept.sum() < (MIN_HANZI_AREA if ideograph else 1):
+    if cv2.countNonZero(kept) < (MIN_HANZI_AREA if ideograph else 1):
         return None
     return Writing(
         ink * cv2.dilate(kept, np.ones((5, 5), np.uint8)) * (kept | (1 - solid)), width, worst_blur
@@ -101,11 +101,11 @@ def _pen(dark: Grey, faintest: float) -> float:
 
 def _blur(dark: Grey, pen: float) -> tuple[float, float]:
     """One sigma of the strokes' edges, from their slope: over all, and in the direction of any shake."""
-    edge = np.abs(dark - pen / 2) < pen / 5
-    across, down = (cv2.Sobel(dark, -1, dx, dy, scale=1 / 8)[edge] for dx, dy in ((1, 0), (0, 1)))
+    edge = np.flatnonzero(np.abs(dark - pen / 2) < pen / 5)
+    across, down = (cv2.Sobel(dark, -1, dx, dy, scale=1 / 8).take(edge) for dx, dy in ((1, 0), (0, 1)))
     if not across.size:
         return 0.5, 0.5
-    slope, facing = np.hypot(across, down), np.round(np.arctan2(down, across) / (np.pi / 4)) % 4
+    slope, facing = np.hypot(across, down), np.rint(np.arctan2(down, across) / (np.pi / 4)).astype(int) & 3
     groups = [slope, *(slope[facing == way] for way in range(4))]
     steep = [np.sort(group)[3 * len(group) // 4] for group in groups if len(group) >= min(len(slope), 250)]
     blurs = [pen / math.sqrt(2 * math.pi) / max(float(value), 1e-3) for value in steep]
@@ -128,7 +128,7 @@ def _without_dust(solid: Grey, core: NDArray[np.bool_], width: float, ideograph:
             (kept & ~specks).astype(np.uint8)[labels], np.ones((2 * DUST_GAP + 1,) * 2, np.uint8)
         )
         kept &= ~specks | (np.bincount(labels[near > 0], minlength=count) > 0)
-    return kept.astype(np.uint8)[labels]
+    return solid if kept[1:].all() else kept.astype(np.uint8).take(labels)
 
 
 def framed(ink: Grey, centre: tuple[float, float]) -> Grey:
@@ -140,8 +140,8 @@ def framed(ink: Grey, centre: tuple[float, float]) -> Grey:
         size = [max(1, round(side * room / max(width, height))) for side in (width, height)]
         piece = np.asarray(cv2.resize(piece, size, interpolation=cv2.INTER_AREA))
         height, width = piece.shape
-    left = int(np.clip(round(SIDE / 2 + x - centre[0]), 1, SIDE - 1 - width))
-    top = int(np.clip(round(SIDE / 2 + y - centre[1]), 1, SIDE - 1 - height))
+    left = min(max(round(SIDE / 2 + x - centre[0]), 1), SIDE - 1 - width)
+    top = min(max(round(SIDE / 2 + y - centre[1]), 1), SIDE - 1 - height)
     frame = np.zeros((SIDE, SIDE), np.uint8)
     frame[top : top + height, left : left + width] = piece
     return frame

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foundry.core.sample import Doubt, Sample
-from foundry.intake.ink import MIN_DARKNESS, Grey, blobs, framed, lift
+from foundry.intake.ink import MIN_DARKNESS, Grey, framed, lift
 from foundry.intake.problems import Refusal
 from foundry.intake.sheets import geometry
-from foundry.intake.sheets.printing import AREA, SCALE, handwriting, window
+from foundry.intake.sheets.printing import AREA, SCALE, Window, handwriting, window
 from foundry.intake.sheets.register import Sheet
 
 BLOB_LEVEL = 0.25  # of the page's usual pen: what is darker belongs to a blob
@@ -23,14 +23,17 @@ REACH_MM = 5.0  # how far beyond its cell a character is followed
 
 @dataclass(frozen=True)
 class _Page:
-    """A flattened sheet. `labels` and `stats` are its blobs', and `blur` is in pixels."""
+    """A flattened sheet. `blur` is in pixels.
+
+    `labels` number its blobs. Each row of `blobs` is one's number, top, left, bottom and right.
+    """
 
     dark: Grey
     seen: Grey | None
     faintest: float
     blur: float
     labels: NDArray[np.integer]
-    stats: NDArray[np.integer]
+    blobs: NDArray[np.integer]
 
 
 def read_cells(grey: Grey, sheet: Sheet) -> tuple[list[Sample], str]:
@@ -45,8 +48,7 @@ def read_cells(grey: Grey, sheet: Sheet) -> tuple[list[Sample], str]:
     mask = cv2.threshold(
         cv2.blur(dark, (3, 3)), max(BLOB_LEVEL * pen, MIN_DARKNESS / 2), 1, cv2.THRESH_BINARY
     )[1]
-    _, labels, stats, _ = blobs(mask)
-    page = _Page(dark, seen, max(MIN_DARKNESS, FAINTEST_PEN * pen), sheet.blur * SCALE, labels, stats)
+    page = _Page(dark, seen, max(MIN_DARKNESS, FAINTEST_PEN * pen), sheet.blur * SCALE, *_blobs(mask))
     samples, empty = [], ""
     for index, char in enumerate(characters):
         sample = _sample(page, index, char)
@@ -59,6 +61,17 @@ def read_cells(grey: Grey, sheet: Sheet) -> tuple[list[Sample], str]:
     ):
         raise Refusal("too_blurred", sheet.code.page)
     return samples, empty
+
+
+def _blobs(mask: Grey) -> tuple[Grey, NDArray[np.integer]]:
+    """See `_Page`. OpenCV's own statistics take four times as long as its labels and outlines together."""
+    labels = cv2.connectedComponents(mask)[1]
+    outlines, nesting = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    blobs = []
+    for outline in (outline for at, outline in enumerate(outlines) if nesting[0, at, 3] < 0):
+        x, y, width, height = cv2.boundingRect(outline)
+        blobs.append((labels[outline[0, 0, 1], outline[0, 0, 0]], y, x, y + height, x + width))
+    return labels, np.array(blobs, int).reshape(-1, 5)
 
 
 def _seen(grey: Grey, sheet: Sheet, dark: Grey) -> Grey | None:
@@ -99,28 +112,35 @@ def _sample(page: _Page, index: int, char: str) -> Sample | None:
 
 def _own_ink(page: _Page, index: int) -> Grey:
     """A mask, over the cell and REACH_MM around it, of the blobs that lie mostly in the cell."""
-    cell = geometry.cell(index)
-    around, inside = window(cell.grown(REACH_MM)), window(cell)
-    labels, in_box = page.labels[inside], page.labels[window(geometry.box(index))]
-    numbers, counts = np.unique(labels[labels > 0], return_counts=True)
-    near = page.labels[window(geometry.box(index).grown(STRAY_MM))]
-    close_by = np.isin(numbers, near[near > 0], kind="table")
-    numbers, counts = numbers[close_by], counts[close_by]
-    shares = counts / page.stats[numbers, cv2.CC_STAT_AREA]
+    cell, box = geometry.cell(index), geometry.box(index)
+    around, inside, near = window(cell.grown(REACH_MM)), window(cell), window(box.grown(STRAY_MM))
     own = np.zeros(page.labels[around].shape, np.uint8)
-    for number, share in zip(numbers, shares, strict=True):
-        x, y, width, height = page.stats[number, :4]
+    _, tops, lefts, bottoms, rights = page.blobs.T
+    nearby = (
+        (tops < near[0].stop) & (bottoms > near[0].start) & (lefts < near[1].stop) & (rights > near[1].start)
+    )
+    for number, top, left, bottom, right in page.blobs[nearby].tolist():
+        extent = np.s_[top:bottom, left:right]
+        blob = page.labels[extent] == number
+        share = np.count_nonzero(blob[_within(inside, extent)]) / np.count_nonzero(blob)
         spill = max(
-            inside[1].start - x, x + width - inside[1].stop, inside[0].start - y, y + height - inside[0].stop
+            inside[1].start - left, right - inside[1].stop, inside[0].start - top, bottom - inside[0].stop
         )
-        shared = share < OWN_SHARE and spill > 4 * SCALE and (in_box == number).sum() > SCALE**2
-        if shared or share > 0.5:
+        shared = (
+            share < OWN_SHARE
+            and spill > 4 * SCALE
+            and np.count_nonzero(blob[_within(window(box), extent)]) > SCALE**2
+        )
+        if (shared or share > 0.5) and blob[_within(near, extent)].any():
             bounds = inside if shared else around
-            top, bottom = max(y, bounds[0].start), min(y + height, bounds[0].stop)
-            left, right = max(x, bounds[1].start), min(x + width, bounds[1].stop)
-            view = own[
-                top - around[0].start : bottom - around[0].start,
-                left - around[1].start : right - around[1].start,
-            ]
-            view |= page.labels[top:bottom, left:right] == number
+            own[_within(bounds, around)][_within(extent, bounds)] |= blob[_within(bounds, extent)]
     return own
+
+
+def _within(part: Window, whole: Window) -> Window:
+    """Where, in a picture of `whole`, it overlaps `part`."""
+    rows, columns = (
+        slice(max(inner.start - outer.start, 0), max(inner.stop - outer.start, 0))
+        for inner, outer in zip(part, whole, strict=True)
+    )
+    return rows, columns

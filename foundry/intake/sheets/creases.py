@@ -1,5 +1,8 @@
 """Finds the shade of folds and of a scanner's streaks: pale lines far longer than any character."""
 
+from collections.abc import Iterator
+from itertools import takewhile
+
 import cv2
 import numpy as np
 
@@ -17,28 +20,27 @@ def crease_shade(dark: Grey, scale: float) -> Grey | None:
     This is a path opening: each pixel gets the darkness that holds all along the best path through it.
     """
     columns = _coarse(dark, round(scale))
-    ahead = _runs(columns, 1)
-    if ahead[-1].max() <= PALEST:
+    ahead = list(takewhile(lambda run: run.max() > PALEST, _runs(columns, 1)))
+    if len(ahead) <= LENGTH_MM:
         return None
     shade = np.zeros_like(columns)
-    for forward, backward in zip(ahead, _runs(columns, -1)[::-1], strict=True):
+    for forward, backward in zip(ahead, list(_runs(columns, -1))[::-1], strict=True):
         np.maximum(shade, np.minimum(forward, backward), out=shade)
     shade[(shade > DARKEST) | (cv2.dilate(shade, np.ones((9, 1), np.uint8)) <= PALEST)] = 0
     return np.asarray(cv2.resize(shade, dark.shape[::-1]))
 
 
 def _coarse(dark: Grey, step: int) -> Grey:
-    """The mean of each `step` pixels along the rows. A transposed page is not copied, which would be slow."""
-    if dark.flags.c_contiguous:
-        return np.ascontiguousarray(cv2.blur(dark, (step, 1))[:, step // 2 :: step])
-    return np.ascontiguousarray(cv2.blur(dark.T, (1, step))[step // 2 :: step].T)
+    """The mean of each `step` pixels along the rows. NumPy is quick only at summing whole rows."""
+    turned = cv2.transpose(dark) if dark.flags.c_contiguous else dark.T
+    sums = turned[: len(turned) // step * step].reshape(-1, step, len(dark)).sum(1, np.uint16)
+    return cv2.transpose(cv2.convertScaleAbs(sums, alpha=1 / step))
 
 
-def _runs(columns: Grey, way: int) -> list[Grey]:
+def _runs(columns: Grey, way: int) -> Iterator[Grey]:
     """For each length, the darkness that holds along the best path of that many steps from each pixel."""
-    runs = [columns]
+    yield (run := columns)
     for _ in range(LENGTH_MM):
-        onward = np.roll(cv2.dilate(runs[-1], WANDER), -way, axis=1)
+        onward = np.roll(cv2.dilate(run, WANDER), -way, axis=1)
         onward[:, -1 if way > 0 else 0] = 0
-        runs.append(np.minimum(columns, onward))
-    return runs
+        yield (run := np.minimum(columns, onward))

@@ -4,6 +4,7 @@ Lengths are millimetres from the top left corner of the frame, with y down. The 
 every paper, and lies in the middle of it. docs/architecture.md describes the format in words.
 """
 
+from functools import cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -54,12 +55,14 @@ def frame_origin(paper: Paper) -> tuple[float, float]:
     return (width - FRAME_WIDTH) / 2, (height - FRAME_HEIGHT) / 2
 
 
+@cache
 def cell(index: int) -> Rect:
     row, column = divmod(index, COLUMNS)
     left, top = column * CELL_WIDTH, GRID_TOP + row * CELL_HEIGHT
     return Rect(left, top, left + CELL_WIDTH, top + CELL_HEIGHT)
 
 
+@cache
 def box(index: int) -> Rect:
     left, top, right, bottom = cell(index)
     x, y = (left + right) / 2, (top + bottom) / 2

@@ -25,9 +25,11 @@ PRINT_MARGIN_MM = 0.4  # around a label or an anchor, for blur and misplacement
 # Raised contrast fattens print and pen alike, and toner fattens the print alone: the contrast's share.
 CONTRAST_SHARE = 0.75
 
+Window = tuple[slice, slice]  # rows and columns
+
 
 @cache
-def window(area: Rect) -> tuple[slice, slice]:
+def window(area: Rect) -> Window:
     """The rows and columns of `area` in the flattened sheet."""
     left, top, right, bottom = (
         max(0, round((at - start) * SCALE)) for at, start in zip(area, AREA[:2] * 2, strict=True)
@@ -81,7 +83,7 @@ def _is_clipped(flat: Grey, dark: Grey) -> bool:
     return bool(np.mean(flat[::5, ::5] >= 250) > 0.5 and pens and np.median(pens) >= 245)
 
 
-def _fattening(dark: Grey, dots: list[tuple[slice, slice]]) -> float:
+def _fattening(dark: Grey, dots: list[Window]) -> float:
     """How far, in pixels, the anchors' edges lie outside those in the template."""
     area = np.median([dark[dot].sum() / 255 for dot in dots])
     return float(np.sqrt(area / np.pi) - geometry.ANCHOR_DOT / 2 * SCALE)
@@ -107,7 +109,7 @@ def _erase_guides(dark: Grey, boxes: int) -> None:
         return
     # Every box has the same dots, so their median shows them as this printer and this camera did.
     dots = np.median(strips[:: (len(strips) // 50) | 1], axis=0).clip(0, 150).astype(np.float32)
-    stack = np.hstack([_without(strip, dots) for strip in strips])
+    stack = _without(np.stack(strips, axis=1), dots[:, None]).reshape(len(dots), -1)
     lines = np.zeros_like(stack)
     for angle in np.arange(8) * np.pi / 8:
         run = np.zeros((GUIDE_RUN, GUIDE_RUN), np.uint8)
