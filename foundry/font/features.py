@@ -1,4 +1,4 @@
-"""The OpenType features, in feature syntax: vertical forms, narrow quotes, kerning, and forms in turn."""
+"""The OpenType features: vertical forms, narrow quotes, spacing, drift, and forms in turn."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fontTools.feaLib.builder import addOpenTypeFeaturesFromString
 from fontTools.ttLib import TTFont
 
+from foundry.core.characters import is_hanzi
+from foundry.font.drift import add_drift
 from foundry.font.finish import FontGlyph
 from foundry.font.kerning import STOP_TO_CLOSER, is_closer, is_stop
 from foundry.font.metrics import UNITS
@@ -20,20 +22,34 @@ Families = Mapping[tuple[str, Role], Sequence[str]]  # the names of a character'
 
 def add_features(font: TTFont, glyphs: Sequence[FontGlyph], kerning: Kerning) -> None:
     """`glyphs` are in the font's order, in which a character's forms rise."""
-    families = defaultdict(list)
+    families, natural = defaultdict(list), any(any(glyph.trim) for glyph in glyphs)
     for glyph in glyphs:
         families[glyph.outline.char, glyph.role].append(glyph.name)
+    spaced = [glyph for glyph in glyphs if _is_spaced(glyph)] if natural else []
+    closing = ["lookup trims;", "lookup closed;"] if spaced else []
     features = {
         "vert": _vertical(families),
         "calt": _narrow_quotes(families, glyphs),
-        "kern": (*_trims(glyphs), *_pairs(families, kerning), *_closed_stops(glyphs)),
+        "kern": (*closing, *_pairs(families, kerning)),
+        # LibreOffice has kerning off in most documents, and this feature on. A lookup of both applies once.
+        "dist": closing,
     }
-    lines = [f"languagesystem {script} dflt;" for script in SCRIPTS]
+    lines = [
+        *(f"languagesystem {script} dflt;" for script in SCRIPTS),
+        *_trims(spaced),
+        *_closed_stops(spaced),
+    ]
     for tag, rules in features.items():
         lines += [f"feature {tag} {{", *rules, f"}} {tag};"]
     addOpenTypeFeaturesFromString(font, "\n".join(lines), tables=("GSUB", "GPOS"))
     # HarfBuzz leaves calt off in columns, and vert on.
     add_rotation(font, [forms for forms in families.values() if len(forms) > 1], ("calt", "vert"))
+    add_drift(font, spaced, ("dist",))
+
+
+def _is_spaced(glyph: FontGlyph) -> bool:
+    char = glyph.outline.char
+    return glyph.role == "text" and (any(glyph.trim) or is_hanzi(char))
 
 
 def _vertical(families: Families) -> Iterator[str]:
@@ -46,7 +62,9 @@ def _narrow_quotes(families: Families, glyphs: Sequence[FontGlyph]) -> Iterator[
     latin = (
         each.name
         for each in glyphs
-        if each.advance != UNITS and each.outline.record and not each.outline.char.isdigit()
+        if each.advance != UNITS
+        and each.outline.record
+        and not (each.outline.char.isdigit() or any(each.trim))
     )
     yield f"@latin = {_class(latin)};"
     yield f"sub {families['“', 'text'][0]}' @latin by {families['“', 'narrow'][0]};"
@@ -77,11 +95,10 @@ def _pairs(families: Families, kerning: Kerning) -> Iterator[str]:
 
 def _closed_stops(glyphs: Sequence[FontGlyph]) -> Iterator[str]:
     """The pause after a stop comes after the quote that follows it."""
-    trimmed = [each for each in glyphs if any(each.trim)]
-    stops = [each.name for each in trimmed if is_stop(each.outline.char)]
-    closers = [each.name for each in trimmed if is_closer(each.outline.char)]
+    stops = [each.name for each in glyphs if is_stop(each.outline.char)]
+    closers = [each.name for each in glyphs if is_closer(each.outline.char)]
     if stops:
-        yield f"pos {_class(stops)} {_class(closers)} {STOP_TO_CLOSER};"
+        yield f"lookup closed {{ pos {_class(stops)} {_class(closers)} {STOP_TO_CLOSER}; }} closed;"
 
 
 def _class(names: Iterable[str]) -> str:

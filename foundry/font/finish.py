@@ -15,7 +15,7 @@ from foundry.font import deform
 from foundry.font.crossings import untangled
 from foundry.font.fit import Fit
 from foundry.font.forms import form_count
-from foundry.font.kerning import hanzi_trims, sign_trims
+from foundry.font.kerning import hanzi_trims, narrowed, sign_trims
 from foundry.font.metrics import ASCENT, CENTRE, DESCENT, UNITS
 from foundry.font.outline import Outline
 from foundry.font.shapes import BATCH, Indices, Shapes, Values, decode, encode
@@ -26,12 +26,16 @@ from foundry.signs.repertoire import STOPS
 
 OVERHANG = 40  # font units by which a wide hanzi may pass each side of its em: its neighbours leave more
 CLEAR = 5  # font units kept inside the line's top and bottom
+# The most font units by which a hanzi stands off the middle of its em, along the line and across it. More
+# looks less typed, and then careless.
+ASTRAY = (70, 60)
+ASTRAY_MARGIN = 20  # font units of its em that it then still leaves on each side
 TIDY_FORMS = 0.5  # the share of their deformation that forms lose at the tidiest
 
 
 @dataclass(frozen=True)
 class FontGlyph:
-    """`trim` is what `kern` takes from the left and the right of the `advance`. Both are in font units."""
+    """`trim` is what features take from the left and the right of the `advance`. All are font units."""
 
     outline: Outline
     advance: int = UNITS
@@ -54,7 +58,7 @@ def finish_hanzi(outlines: Iterable[Outline], fit: Fit, options: Options) -> lis
         shapes = shapes.at(CENTRE + (shapes.points - CENTRE) * fit.scale)
         if copies:
             shapes = deformed(shapes, batch, deform.HANZI, options)
-        shapes = within(shapes, -OVERHANG, UNITS + OVERHANG)
+        shapes = _astray(within(shapes, -OVERHANG, UNITS + OVERHANG), batch, options)
         return finished(batch, shapes, hanzi_trims(shapes, fit), options)
 
     return _with_forms(map(FontGlyph, outlines), finish, options, lambda glyph: 0)
@@ -68,9 +72,15 @@ def finish_signs(signs: Sequence[Sign], options: Options) -> list[FontGlyph]:
         if copies:
             shapes = deformed(shapes, batch, deform.PUNCTUATION if flicked else deform.LETTERS, options)
         shapes = within(shapes, -UNITS, 3 * UNITS)
-        trims = sign_trims(shapes, [each.outline.char for each in batch], options.script)
+        chars, closed_up = [each.outline.char for each in batch], options.spacing == "natural"
+        trims = sign_trims(shapes, chars, options.script) * (wide and closed_up and not vertical)
+        cuts = narrowed(trims, chars)
+        batch = [
+            replace(g, advance=g.advance - cut) for g, cut in zip(batch, cuts.sum(1).tolist(), strict=True)
+        ]
+        shapes = shapes.at(shapes.points - shapes.each(cuts[:, 0]))
         upright = replace(options, slant=0)  # slanted, the dashes of a column would not meet
-        return finished(batch, shapes, trims * (wide and not vertical), upright if vertical else options)
+        return finished(batch, shapes, trims - cuts, upright if vertical else options)
 
     def kind(glyph: FontGlyph) -> tuple[bool, bool, bool]:
         char = glyph.outline.char
@@ -118,6 +128,19 @@ def _shapes(batch: Sequence[FontGlyph]) -> Shapes:
 def deformed(shapes: Shapes, batch: Sequence[FontGlyph], by: deform.Deformation, options: Options) -> Shapes:
     outlines = [glyph.outline for glyph in batch]
     return deform.deformed(shapes, outlines, by, 1 - TIDY_FORMS * options.tidy, options.seed)
+
+
+def _astray(shapes: Shapes, batch: Sequence[FontGlyph], options: Options) -> Shapes:
+    """Each hanzi a little off the middle of its em, as far as it has room: this alone breaks Word's grid."""
+    along, up = deform.draws([glyph.outline for glyph in batch], f"place {options.seed}", 2).T
+    (left, right), (bottom, top) = shapes.span(shapes.points.real), shapes.span(shapes.points.imag)
+
+    def move(draw: Values, back: Values, on: Values, most: float) -> Values:
+        return np.interp(draw, (-1, 1), (0, 1)) * (on.clip(0, most) + back.clip(0, most)) - back.clip(0, most)
+
+    x = move(along, left - ASTRAY_MARGIN, UNITS - ASTRAY_MARGIN - right, ASTRAY[0])
+    y = move(up, bottom - DESCENT - CLEAR, ASCENT - CLEAR - top, ASTRAY[1])
+    return shapes.at(shapes.points + shapes.each((x + 1j * y) * (1 - options.tidy)))
 
 
 def within(shapes: Shapes, left: float, right: float) -> Shapes:

@@ -1,4 +1,4 @@
-"""How much of its em a hanzi or a full-width sign gives up under `kern`, on its left and on its right."""
+"""How much of its em a hanzi or a full-width sign gives up in a line, on its left and on its right."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -18,11 +18,16 @@ DEPTH = 0.07  # how far in from its edge ink still counts as being at the edge
 AIR = 0.08  # of what a hanzi is narrower than usual, on each side: 卜 takes more room than its ink
 
 # Font units of paper before and after a sign's ink. A writer puts a stop close, and pauses after it.
-AROUND_STOP = {"simplified": (30, 300), "traditional": (170, 200)}
+AROUND_STOP = {"simplified": (50, 320), "traditional": (170, 200)}
 OUTSIDE, INSIDE = 130, 10  # of a bracket or a quote
 AROUND_OTHERS = 80
-STOP_TO_CLOSER = -210  # between a stop and a closing bracket or quote, as in 。”
+STOP_TO_CLOSER = -230  # between a stop and a closing bracket or quote, as in 。”
+# Word applies no features, so the advance of punctuation already lacks its trims, but for this much on each
+# side: there its neighbours stand further off too.
+LEFT_TO_TRIM = 36
 STEP = 12  # font units to which trims are rounded: more gives fewer rules, and a less even line
+
+OPENING, CLOSING = ("Ps", "Pi"), ("Pe", "Pf")  # Unicode's categories of brackets and quotes
 
 
 def hanzi_trims(shapes: Shapes, fit: Fit) -> Indices:
@@ -46,12 +51,18 @@ def sign_trims(shapes: Shapes, chars: Sequence[str], script: Script) -> Indices:
     return _rounded((left - before).clip(0), (UNITS - right - after).clip(0))
 
 
+def narrowed(trims: Indices, chars: Sequence[str]) -> Indices:
+    """(glyphs, 2): what comes off the advance itself. Only punctuation gives up its em."""
+    marks = [is_stop(char) or unicodedata.category(char) in OPENING + CLOSING for char in chars]
+    return (trims - LEFT_TO_TRIM).clip(0) * np.array(marks)[:, None]
+
+
 def is_stop(char: str) -> bool:
     return SAME.get(char, char) in STOPS + TALL_STOPS
 
 
 def is_closer(char: str) -> bool:
-    return unicodedata.category(char) in ("Pe", "Pf")
+    return unicodedata.category(char) in CLOSING
 
 
 def _paper(char: str, script: Script) -> tuple[int, int]:
@@ -61,7 +72,7 @@ def _paper(char: str, script: Script) -> tuple[int, int]:
         return AROUND_STOP[script]
     if is_closer(char):
         return INSIDE, OUTSIDE
-    return (OUTSIDE, INSIDE) if unicodedata.category(char) in ("Ps", "Pi") else (AROUND_OTHERS, AROUND_OTHERS)
+    return (OUTSIDE, INSIDE) if unicodedata.category(char) in OPENING else (AROUND_OTHERS, AROUND_OTHERS)
 
 
 def _rounded(left: Values, right: Values) -> Indices:

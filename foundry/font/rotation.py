@@ -2,9 +2,7 @@
 
 A character that stood within the last MEMORY glyphs takes the form after the one it had. Otherwise the glyph
 before it decides, and since that glyph's form was decided likewise, the whole line so far has a say.
-
-The rules need OpenType's class 0, "any other glyph". Feature syntax can only spell that out, thousands of
-names for each rule, so these lookups are built directly.
+The rules need OpenType's class 0, "any other glyph", which feature syntax cannot say.
 """
 
 import zlib
@@ -15,6 +13,8 @@ from typing import Any
 from fontTools.otlLib import builder
 from fontTools.ttLib import TTFont
 from fontTools.ttLib.tables import otTables
+
+from foundry.font.lookups import add_lookup, make
 
 MEMORY = 12  # glyphs; more takes longer to build and to shape
 # Characters with the same number of forms share their rules in this many groups, and take turns within
@@ -29,31 +29,17 @@ def add_rotation(font: TTFont, families: Sequence[Forms], features: Collection[s
     """Adds the lookups to the font's GSUB, after all others, and to these of its features."""
     if not families:
         return
-    table, order = font["GSUB"].table, font.getReverseGlyphMap()
-    lookups = table.LookupList.Lookup
-    first = len(lookups)
+    order, calls = font.getReverseGlyphMap(), [list[Any]()]
     for turn in range(1, max(map(len, families))):
         swaps = {forms[0]: forms[turn] for forms in families if len(forms) > turn}
-        lookups.append(
-            builder.buildLookup([builder.buildSingleSubstSubtable(swaps)], table="GSUB", extension=True)
-        )
-    calls = [
-        [],
-        *(
-            [_make(otTables.SubstLookupRecord, SequenceIndex=0, LookupListIndex=at)]
-            for at in range(first, len(lookups))
-        ),
-    ]
+        number = add_lookup(font, "GSUB", [builder.buildSingleSubstSubtable(swaps)])
+        calls.append([make(otTables.SubstLookupRecord, SequenceIndex=0, LookupListIndex=number)])
 
     subtables = []
     for _, same in groupby(sorted(families, key=len), len):
         alike = list(same)
         subtables += [_in_turn(alike[at::GROUPS], calls, order) for at in range(min(GROUPS, len(alike)))]
-    subtables.append(_by_context(families, calls, order))
-    lookups.append(builder.buildLookup(subtables, table="GSUB", extension=True))
-    for record in table.FeatureList.FeatureRecord:
-        if record.FeatureTag in features:
-            record.Feature.LookupListIndex.append(len(lookups) - 1)
+    add_lookup(font, "GSUB", [*subtables, _by_context(families, calls, order)], features)
 
 
 def _in_turn(group: Sequence[Forms], calls: Sequence[Any], order: Mapping[str, int]) -> Any:
@@ -85,25 +71,19 @@ def _subtable(
     """`rules[n]` serve the `inputs` of class n. Each is the classes `before`, nearest first, and a call."""
     sets = [
         [
-            _make(
+            make(
                 otTables.ChainSubClassRule, Backtrack=classes, Input=[], LookAhead=[], SubstLookupRecord=call
             )
             for classes, call in own
         ]
         for own in rules
     ]
-    return _make(
+    return make(
         otTables.ChainContextSubst,
         Format=2,
         Coverage=builder.buildCoverage(inputs, order),
-        BacktrackClassDef=_make(otTables.ClassDef, classDefs=before),
-        InputClassDef=_make(otTables.ClassDef, classDefs=inputs),
-        LookAheadClassDef=_make(otTables.ClassDef, classDefs={}),
-        ChainSubClassSet=[_make(otTables.ChainSubClassSet, ChainSubClassRule=each) for each in sets],
+        BacktrackClassDef=make(otTables.ClassDef, classDefs=before),
+        InputClassDef=make(otTables.ClassDef, classDefs=inputs),
+        LookAheadClassDef=make(otTables.ClassDef, classDefs={}),
+        ChainSubClassSet=[make(otTables.ChainSubClassSet, ChainSubClassRule=each) for each in sets],
     )
-
-
-def _make(kind: Any, **fields: Any) -> Any:
-    made = kind()
-    vars(made).update(fields)
-    return made

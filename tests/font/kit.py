@@ -113,6 +113,7 @@ def inks(ttf, text, **features):
     uharfbuzz.shape(font, buffer, features)
     for info, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
         left, top, width, height = font.get_glyph_extents(info.codepoint)
-        boxes.append((x + place.x_offset + left, top + height, x + place.x_offset + left + width, top))
+        left, top = x + place.x_offset + left, place.y_offset + top
+        boxes.append((left, top + height, left + width, top))
         x += place.x_advance
     return np.array(boxes)

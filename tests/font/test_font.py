@@ -101,7 +101,7 @@ def test_a_mixed_page_needs_no_other_font(font, page):
 
 
 def test_hanzi_have_one_advance_and_latin_is_proportional_and_kerned(font):
-    assert set(shaped(font.ttf, "谢谢，二𠮷Ａ　", kern=False)[1]) == {1000}
+    assert set(shaped(font.ttf, "谢谢二𠮷Ａ　", kern=False, dist=False)[1]) == {1000}
     (i,), (m,) = shaped(font.ttf, "i")[1], shaped(font.ttf, "m")[1]
     assert 150 < i < m / 2 < 400
     for pair in ("To", "Yo", "P."):
@@ -109,7 +109,8 @@ def test_hanzi_have_one_advance_and_latin_is_proportional_and_kerned(font):
 
 
 def test_quotes_are_wide_around_hanzi_and_narrow_around_latin(font):
-    assert shaped(font.ttf, "“你”", kern=False)[1] == [1000] * 3
+    wide, narrow = shaped(font.ttf, "“你”")[0], shaped(font.ttf, "“it”")[0]
+    assert not {wide[0], wide[-1]} & set(narrow)
     assert max(shaped(font.ttf, "“it’s”")[1]) < 500
 
 

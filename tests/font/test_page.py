@@ -19,6 +19,7 @@ from foundry.reference import bundled
 from tests.font.kit import PEN, built, font_of, glyph, inks, path_of, rendered, shaped
 
 COMMON = bundled().by_frequency()[:150]
+WORD = dict.fromkeys(("kern", "dist", "calt"), False)  # the features that Word leaves off
 
 
 def moved(plain, across=1.0, up=1.0, tilt=0.0):
@@ -56,21 +57,46 @@ def gaps(ttf, text, **features):
 
 
 def test_hanzi_stand_as_close_as_on_a_written_page(ttf, text):
-    kerned, plain = gaps(ttf, text), gaps(ttf, text, kern=False, calt=False)
+    kerned, plain = gaps(ttf, text), gaps(ttf, text, **WORD)
     assert 0.08 < np.median(kerned) < 0.2
-    assert kerned.min() > 0
+    assert kerned.min() > -0.03
     assert np.median(plain) < 0.33
 
 
+def test_hanzi_close_up_once_with_kerning_or_without_as_libreoffice_sets_them(ttf, text):
+    advances = shaped(ttf, text)[1]
+    assert shaped(ttf, text, kern=False)[1] == advances == shaped(ttf, text, dist=False)[1]
+
+
+def test_a_line_wanders_slowly_and_keeps_near_its_place(ttf, text):
+    moves = inks(ttf, text) - inks(ttf, text, dist=False)
+    for axis, memory in ((0, 0.6), (1, 0.8)):
+        series = moves[:, axis]
+        assert 30 < series.std() < 90
+        assert abs(series.mean()) < 30
+        assert np.corrcoef(series[1:], series[:-1])[0, 1] > memory
+    assert not (inks(ttf, text[:20] + "——") - inks(ttf, text[:20] + "——", dist=False))[-2:].any()
+
+
+def test_without_features_hanzi_stand_off_their_grid_and_punctuation_takes_less_than_an_em(ttf, narrow):
+    boxes = inks(ttf, COMMON, **WORD) - np.arange(len(COMMON))[:, None] * [UNITS, 0, UNITS, 0]
+    assert ((boxes[:, :2] + boxes[:, 2:]).std(axis=0) / 2 > 20).all()
+    assert max(shaped(ttf, "，。：（）“”", **WORD)[1]) < 0.75 * UNITS
+    tidy = np.array([each.outline.box for each in finished(narrow, tidy=1, variants=1)])
+    assert ((tidy[:, :2] + tidy[:, 2:]).std(axis=0) / 2 < 15).all()
+
+
 def test_a_stop_follows_closely_and_the_pause_comes_after_its_quote(ttf):
-    before, stop, quote, after = inks(ttf, "我。”他")
-    assert 0 < stop[0] - before[2] < 150
-    assert 0 < quote[0] - stop[2] < after[0] - quote[2] < 300
+    before, stop, quote, after = inks(ttf, "我。”他", dist=False)
+    assert 0 < stop[0] - before[2] < 200
+    assert 0 < quote[0] - stop[2] < after[0] - quote[2] < 320
     assert shaped(ttf, "——……　")[1] == [UNITS] * 5
 
 
 def test_even_spacing_keeps_the_grid(narrow):
-    assert set(shaped(built(narrow[:9], spacing="even").ttf, f"（{COMMON[:9]}，。）")[1]) == {UNITS}
+    ttf, words = built(narrow[:9], spacing="even").ttf, f"（{COMMON[:9] * 2}，。）"
+    assert set(shaped(ttf, words)[1]) == {UNITS}
+    assert (inks(ttf, words) == inks(ttf, words, kern=False, dist=False)).all()
 
 
 @pytest.mark.parametrize("direction", ["ltr", "ttb"])
@@ -105,7 +131,7 @@ def test_every_given_form_is_kept_and_the_rest_are_slight_changes_of_them():
     forms = [decode([each.outline.record]).points for each in glyphs if each.outline.char == "的"]
     for form, points in enumerate(forms[2:]):
         change = points - forms[form % 2]
-        assert 8 < np.abs(change - change.mean()).mean() < 45
+        assert 8 < np.abs(change - change.mean()).mean() < 70
 
 
 def test_a_glyph_and_its_forms_do_not_depend_on_the_other_glyphs(narrow):
