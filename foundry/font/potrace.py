@@ -10,6 +10,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,10 +65,14 @@ def polygons(bitmaps: Sequence[Picture]) -> Polygons:
         command = [program, "-b", "pdf", "-c", "-a0", "-n", "-zblack", f"-t{SPECK}", f"-u{STEPS}", "-o-"]
     else:
         command = [sys.executable, "-P", "-m", "foundry.font.potrace_fallback", str(SPECK), str(STEPS)]
-    pictures = b"".join(b"P4 %d %d\n%b" % (each.width, each.height, each.bits) for each in bitmaps)
-    done = subprocess.run(command, input=pictures, capture_output=True, check=False)
-    rows = np.empty((len(done.stdout) // len("0 0 l\n"), 4), np.int64)
-    count, pages = _read_paths(np.frombuffer(done.stdout, np.uint8), rows)
+    with TemporaryFile() as pictures, TemporaryFile() as paths:  # pipes would wake a thread at each 4 KB
+        pictures.write(b"".join(b"P4 %d %d\n%b" % (each.width, each.height, each.bits) for each in bitmaps))
+        pictures.seek(0)
+        done = subprocess.run(command, stdin=pictures, stdout=paths, stderr=subprocess.PIPE, check=False)
+        paths.seek(0)
+        pdf = np.frombuffer(paths.read(), np.uint8)
+    rows = np.empty((len(pdf) // len("0 0 l\n"), 4), np.int64)
+    count, pages = _read_paths(pdf, rows)
     if done.returncode or pages != len(bitmaps):
         cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2] or "no message"
         raise HandfontError("trace_failed", f"potrace failed ({cause}); reinstall it and build again.")

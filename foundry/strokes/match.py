@@ -1,79 +1,136 @@
 """Draws a skeleton onto a sample's centre line: soft matching, then a smooth move, in rounds."""
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from skimage.morphology import skeletonize
 
 from foundry.core.kernels import compiled
-from foundry.core.polylines import Floats, at_places, lengths, nearest
+from foundry.core.polylines import Floats, lengths, nearest
 
 # How far points move together, in pixels, and over what distance: all, a part, a smaller part, a stroke.
 FREEDOM = ((8, 60), (6, 45), (4, 45), (5, 28))
 RADII = (4.5, 3.0, 2.0)  # the matching radius of each round, in pixels
 INK_POINTS = 280  # of the centre line, about
+SLACK, BALANCE = 0.01, 0.8  # of the transport: more slack, or less balance, leaves more ink unmatched
 GOLDEN = (5**0.5 - 1) / 2
+
+Pairs = NDArray[np.uint32]
 
 
 @compiled
-def affinities(skeleton: Floats, ink: Floats, heading: Floats, radius: float) -> Floats:
-    """(S * POINTS, A): how well each point of the skeleton suits each of the ink, in place and direction."""
-    each, points = skeleton.shape[1], skeleton.reshape(-1, 2)
-    plan = np.zeros((len(points), len(ink)), np.float32)
+def _affinities(points: Floats, each: int, ink: Floats, radius: float, pairs: Pairs, plan: Floats) -> int:
+    """Fills `pairs` with a point and an ink point near it, and `plan` with how well they agree. Counts them.
+
+    Each stroke has `each` of the (N, 2) `points`. A row of `ink` is a place and a heading.
+    """
+    count, spread = 0, 2 * radius * radius + 8
     for i in range(len(points)):
-        after, before = min(i + 1, i // each * each + each - 1), max(i - 1, i // each * each)
+        after, before = i + (i % each < each - 1), i - (i % each > 0)
         dx, dy = points[after, 0] - points[before, 0], points[after, 1] - points[before, 1]
         cos, sin = (dx * dx - dy * dy) / (dx * dx + dy * dy + 1e-6), 2 * dx * dy / (dx * dx + dy * dy + 1e-6)
         for j in range(len(ink)):
-            cost = ((points[i, 0] - ink[j, 0]) ** 2 + (points[i, 1] - ink[j, 1]) ** 2) / (2 * radius**2 + 8)
-            if cost < 12:
-                plan[i, j] = np.exp(-cost - 1.5 * (1 - cos * heading[j, 0] - sin * heading[j, 1]))
-    return plan
+            x, y = points[i, 0] - ink[j, 0], points[i, 1] - ink[j, 1]
+            if x * x + y * y < 12 * spread:
+                cost = (x * x + y * y) / spread + 1.5 * (1 - cos * ink[j, 2] - sin * ink[j, 3])
+                pairs[count, 0], pairs[count, 1], plan[count] = i, j, np.exp(np.float32(-cost))
+                count += 1
+    return count
 
 
-def pulls(plan: Floats, mass: Floats, ink: Floats) -> tuple[Floats, Floats]:
-    """Unbalanced Sinkhorn on `affinities`: where each point's ink lies, and its share."""
-    taken: Floats = np.ones(len(ink), np.float32)
-    slack, balance = np.float32(0.01), np.float32(0.8)
+@compiled
+def _pulls(pairs: Pairs, plan: Floats, mass: Floats, ink: Floats) -> Floats:
+    """Unbalanced Sinkhorn on `_affinities`. (N, 3): where each point's ink lies, and its share."""
+    given, taken = np.zeros(len(mass), np.float32), np.zeros(len(ink), np.float32)
+    for j in range(len(ink)):
+        taken[j] = 1
     for _ in range(4):
-        given = (mass / (plan @ taken + slack)) ** balance
-        taken = (given @ plan + slack) ** -balance
-    got = plan @ taken + np.float32(1e-9)
-    return plan @ (ink * taken.reshape(-1, 1)) / got.reshape(-1, 1), given * got / mass
+        for i in range(len(mass)):
+            given[i] = SLACK
+        for k in range(len(plan)):
+            given[pairs[k, 0]] += plan[k] * taken[pairs[k, 1]]
+        for i in range(len(mass)):
+            given[i] = (mass[i] / given[i]) ** np.float32(BALANCE)
+        for j in range(len(ink)):
+            taken[j] = SLACK
+        for k in range(len(plan)):
+            taken[pairs[k, 1]] += plan[k] * given[pairs[k, 0]]
+        for j in range(len(ink)):
+            taken[j] **= np.float32(-BALANCE)
+    pulls = np.zeros((len(mass), 3), np.float32)
+    for k in range(len(plan)):
+        i, j = pairs[k, 0], pairs[k, 1]
+        pulls[i, 0] += plan[k] * taken[j] * ink[j, 0]
+        pulls[i, 1] += plan[k] * taken[j] * ink[j, 1]
+        pulls[i, 2] += plan[k] * taken[j]
+    for i in range(len(mass)):
+        got = pulls[i, 2] + 1e-9
+        pulls[i, 0], pulls[i, 1], pulls[i, 2] = pulls[i, 0] / got, pulls[i, 1] / got, given[i] * got / mass[i]
+    return pulls
+
+
+@compiled
+def _covariance(points: Floats, each: int, groups: NDArray[np.int64]) -> Floats:
+    """(N, N), by FREEDOM. Strokes move together at a level where their (S, 4) `groups` are equal."""
+    covariance = np.zeros((len(points), len(points)), np.float32)
+    for i in range(len(points)):
+        for stroke in range(i // each + 1):
+            for level, (size, reach) in enumerate(FREEDOM):
+                if groups[i // each, level] == groups[stroke, level]:
+                    for j in range(stroke * each, stroke * each + each):
+                        x, y = points[i, 0] - points[j, 0], points[i, 1] - points[j, 1]
+                        covariance[i, j] += (
+                            size * size * np.exp((x * x + y * y) * np.float32(-0.5 / (reach * reach)))
+                        )
+        for j in range(i):
+            covariance[j, i] = covariance[i, j]
+    return covariance
 
 
 def matched(start: Floats, parts: NDArray[np.int64], axis: Floats, heading: Floats) -> Floats:
-    """`start`, (S, POINTS, 2), moved onto the (A, 2) axis by Gaussian-process regression on `pulls`.
+    """`start`, (S, POINTS, 2), moved onto the (A, 2) axis by Gaussian-process regression on `_pulls`.
 
     `parts`, (S, DEPTHS), say which strokes move together.
     """
     # Not every k-th point: they are sorted by y, so that would skip the whole of one of k upright strokes.
     kept = np.arange(len(axis)) * GOLDEN % 1 < INK_POINTS / len(axis)
-    ink, heading = axis[kept], heading[kept]
+    ink = np.hstack([axis, heading], dtype=np.float32)[kept]
     count, each = start.shape[:2]
-    origin, mass = start.reshape(-1, 2), np.repeat(lengths(start) + 6, each)
+    origin = np.ascontiguousarray(start, np.float32).reshape(-1, 2)
+    mass = np.repeat(lengths(origin.reshape(start.shape)) + 6, each)
     mass *= len(ink) / mass.sum()
-    squares = np.square(origin[:, :1] - origin[:, 0]) + np.square(origin[:, 1:] - origin[:, 1])
-    groups = np.column_stack([np.zeros(count), parts[:, :2], np.arange(count)]).repeat(each, 0)
-    kernel = sum(
-        (group[:, None] == group) * np.exp(squares * np.float32(-0.5 / reach**2)) * np.float32(size**2)
-        for group, (size, reach) in zip(groups.T, FREEDOM, strict=True)
+    groups = np.column_stack([np.zeros(count, np.int64), parts[:, :2], np.arange(count)])
+    covariance, points = _covariance(origin, each, groups), origin
+    pairs, plan = (
+        np.empty((len(origin) * len(ink), 2), np.uint32),
+        np.empty(len(origin) * len(ink), np.float32),
     )
-    skeleton = start
     for radius in RADII:
-        goals, shares = pulls(affinities(skeleton, ink, heading, radius), mass, ink)
-        noise = np.diag(np.float32(2 * radius**2) / np.clip(shares, 1e-4, 1.5))
-        skeleton = (origin + kernel @ np.linalg.solve(kernel + noise, goals - origin)).reshape(start.shape)
-    return evenly(skeleton)
+        near = _affinities(points, each, ink, radius, pairs, plan)
+        pulls = _pulls(pairs[:near], plan[:near], mass, ink)
+        system = covariance + np.diag(2 * radius**2 / pulls[:, 2].clip(1e-4, 1.5))
+        points = origin + covariance @ cv2.solve(system, pulls[:, :2] - origin, flags=cv2.DECOMP_CHOLESKY)[1]
+    return evenly(points.reshape(start.shape))
 
 
+@compiled
 def evenly(skeleton: Floats) -> Floats:
     """The same strokes, with their points evenly spaced again."""
-    run = np.hypot(*np.diff(skeleton, axis=1, prepend=skeleton[:, :1]).T).T.cumsum(1)
-    index = np.arange(skeleton.shape[1])
-    places = np.array(
-        [np.interp(index * stroke[-1] / index[-1], stroke, index) for stroke in run], np.float32
-    )
-    return at_places(skeleton, np.arange(len(skeleton))[:, None], places)[0]
+    count, each = skeleton.shape[:2]
+    even, run = np.zeros((count, each, 2), np.float32), np.zeros(each, np.float32)
+    for stroke in range(count):
+        line, at = skeleton[stroke], 0
+        for k in range(1, each):
+            x, y = line[k, 0] - line[k - 1, 0], line[k, 1] - line[k - 1, 1]
+            run[k] = run[k - 1] + np.sqrt(x * x + y * y)
+        for k in range(each):
+            wanted = run[each - 1] * k / (each - 1)
+            while at < each - 2 and run[at + 1] < wanted:
+                at += 1
+            share = (wanted - run[at]) / (run[at + 1] - run[at] + 1e-9)
+            for side in range(2):
+                even[stroke, k, side] = line[at, side] + share * (line[at + 1, side] - line[at, side])
+    return even
 
 
 def misfit(skeleton: Floats, axis: Floats) -> float:
