@@ -1,11 +1,18 @@
 """Decorators for the inner loops, which Numba compiles on first use and keeps on disk.
 
-A user's first font waits for that. Plain loops compile in a tenth of the time of array expressions, slice
-assignments and `np.linalg`, so kernels leave those to their callers.
+worker/rehearsal.py has that done before a user's first font. Plain loops compile in a tenth of the time of
+array expressions, slice assignments, lists and `np.linalg`, so kernels leave those to their callers.
 """
+
+from functools import partial
 
 from numba import njit
 
-compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath=True)
+_kernel = partial(njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+_ORDERED = {"nsz", "nnan", "arcp"}
+
+compiled = _kernel(cache=True, fastmath=True)
 # Sums keep their order, so that outlines are the same on every processor.
-repeatable = njit(cache=True, nogil=True, error_model="numpy", fastmath={"nsz", "nnan", "arcp"})
+repeatable = _kernel(cache=True, fastmath=_ORDERED)
+# For what only other kernels call: it compiles sooner, and Python must never call it.
+inner = _kernel(fastmath=_ORDERED, no_cpython_wrapper=True)

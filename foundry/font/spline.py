@@ -9,9 +9,9 @@ from math import sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from foundry.core.kernels import repeatable
+from foundry.core.kernels import inner, repeatable
 from foundry.font.crossings import point_at, rounded, untangle
-from foundry.font.shapes import Indices, Points
+from foundry.font.shapes import Indices, Points, Values, bounds_of
 
 Places = NDArray[np.float64]  # along a spline: span i runs from i to i + 1
 
@@ -22,30 +22,38 @@ REACH = 2  # samples each way over which an edge's direction is taken, so that n
 SPANS_PER_PIXEL = 0.03  # the first guess on a straight edge
 SPANS_PER_BEND = 0.3  # and what a bend adds, for each root of its curvature
 ROUNDS = 8  # of splitting the spans that stray
+ATTEMPTS = 12  # at fits that do not cross, after which a crossing stays
 
 
 @repeatable
-def _samples(corners: Points) -> Points:
-    """Evenly spaced points on a polygon whose last corner repeats its first."""
-    length = 0.0
-    for i in range(len(corners) - 1):
-        length += sqrt(_norm(corners[i + 1] - corners[i]))
-    count = max(16, int(length / STEP))
-    samples = np.empty(count, np.complex128)
-    done, walked = 0, 0.0
-    for i in range(len(corners) - 1):
-        side = corners[i + 1] - corners[i]
-        size = sqrt(_norm(side))
-        while done < count and done * length / count < walked + size:
-            samples[done] = corners[i] + side * ((done * length / count - walked) / size)
-            done += 1
-        walked += size
-    return samples
+def _samples(corners: Points, ranges: Indices, lengths: Values, starts: Indices, samples: Points) -> None:
+    """Fills each polygon's share of `samples` with evenly spaced points. Its last corner repeats its first."""
+    for polygon in range(len(ranges)):
+        count = starts[polygon + 1] - starts[polygon]
+        done, walked, length = 0, 0.0, lengths[polygon]
+        for i in range(ranges[polygon, 0], ranges[polygon, 1] - 1):
+            side = corners[i + 1] - corners[i]
+            size = sqrt(_norm(side))
+            while done < count and done * length / count < walked + size:
+                samples[starts[polygon] + done] = corners[i] + side * (
+                    (done * length / count - walked) / size
+                )
+                done += 1
+            walked += size
 
 
 @repeatable
+def _measure(corners: Points, ranges: Indices, lengths: Values) -> None:
+    for polygon in range(len(ranges)):
+        for i in range(ranges[polygon, 0], ranges[polygon, 1] - 1):
+            lengths[polygon] += sqrt(_norm(corners[i + 1] - corners[i]))
+
+
+@inner
 def _blurred(samples: Points, passes: int) -> Points:
-    result = samples.copy()
+    result = np.empty(len(samples), np.complex128)
+    for i in range(len(samples)):
+        result[i] = samples[i]
     for _ in range(passes):
         before, first = result[-1], result[0]
         for i in range(len(result)):
@@ -55,10 +63,10 @@ def _blurred(samples: Points, passes: int) -> Points:
     return result
 
 
-@repeatable
+@inner
 def _smoothed(samples: Points, tolerance: float) -> Points:
     """Without the edge's fine ripple. Putting back what a blur takes off bends keeps dots and joins whole."""
-    passes = min(int(BLUR * tolerance), len(samples) ** 2 // 200)
+    passes = min(int(BLUR * tolerance), len(samples) * len(samples) // 200)
     once = _blurred(samples, passes)
     twice = _blurred(once, passes)
     thrice = _blurred(twice, passes)
@@ -68,12 +76,12 @@ def _smoothed(samples: Points, tolerance: float) -> Points:
     return once
 
 
-@repeatable
+@inner
 def _norm(point: complex) -> float:
     return point.real * point.real + point.imag * point.imag
 
 
-@repeatable
+@inner
 def _first_places(samples: Points, tolerance: float) -> tuple[Places, int]:
     """Each sample's place, and the number of spans: short ones in bends, long ones elsewhere."""
     count = len(samples)
@@ -84,13 +92,13 @@ def _first_places(samples: Points, tolerance: float) -> tuple[Places, int]:
         curvature = sqrt(_norm(bow)) / (REACH * STEP) ** 2
         places[i] = total
         total += STEP * (SPANS_PER_PIXEL + SPANS_PER_BEND * sqrt(curvature))
-    spans = max(5, int(total / sqrt(tolerance) + 0.5))
+    spans = min(max(5, int(total / sqrt(tolerance) + 0.5)), count)
     for i in range(count):
         places[i] *= spans / total
     return places, spans
 
 
-@repeatable
+@inner
 def _solve(samples: Points, places: Places, spans: int) -> Points:
     """The control points nearest the samples, by Gauss-Seidel sweeps over the normal equations."""
     own, next_, second = np.zeros(spans), np.zeros(spans), np.zeros(spans)
@@ -119,7 +127,7 @@ def _solve(samples: Points, places: Places, spans: int) -> Points:
     return controls
 
 
-@repeatable
+@inner
 def _project(samples: Points, places: Places, controls: Points) -> Places:
     """Slide `places` towards the feet of the samples. Gives each span's worst squared miss."""
     spans = len(controls)
@@ -139,7 +147,7 @@ def _project(samples: Points, places: Places, controls: Points) -> Places:
     return misses
 
 
-@repeatable
+@inner
 def _fit(samples: Points, tolerance: float) -> Points:
     """Control points of a spline that passes within about `tolerance` of every sample."""
     places, spans = _first_places(samples, tolerance)
@@ -161,7 +169,7 @@ def _fit(samples: Points, tolerance: float) -> Points:
     return controls
 
 
-@repeatable
+@inner
 def _unhook(controls: Points) -> None:
     """Two points close together make a corner; lay them along the curve, or they make a barb."""
     count = len(controls)
@@ -178,47 +186,50 @@ def _unhook(controls: Points) -> None:
 
 
 @repeatable
-def _splines(corners: Points, ranges: Indices, tolerance: float, grid: float) -> tuple[Points, Indices]:
-    """A spline for each polygon `corners[start:end]`, in whole numbers of 1 / `grid` pixels.
-
-    Spline i is `points[bounds[i] : bounds[i + 1]]`. Where two edges run so close that their splines
-    cross, both are fitted again, more tightly.
+def _fit_glyphs(
+    samples: Points,
+    starts: Indices,
+    glyphs: Indices,
+    loosest: float,
+    grid: float,
+    points: Points,
+    bounds: Indices,
+) -> None:
+    """Fills `points` and `bounds`. Where two edges run so close that their splines cross, both are fitted
+    again, more tightly. A fit is kept where its polygon's samples start, as it has no more points than they.
     """
-    count = len(ranges)
-    samples = [_samples(corners[ranges[i, 0] : ranges[i, 1]]) for i in range(count)]
-    fits = [each[:0] for each in samples]
-    bounds = np.zeros(count + 1, np.int64)
-    crossing = np.ones(count, np.bool_)
-    for _ in range(12):
-        for i in range(count):
-            if crossing[i]:
-                fits[i] = _fit(_smoothed(samples[i], tolerance), tolerance)
-            bounds[i + 1] = bounds[i] + len(fits[i])
-        points = np.empty(bounds[count], np.complex128)
-        for i in range(count):
-            for j in range(len(fits[i])):
-                points[bounds[i] + j] = rounded(fits[i][j] * grid)
-        untangle(points, bounds, crossing)
-        if not crossing.any():
-            break
-        tolerance *= 0.87
-    return points, bounds
+    fits, sizes = np.empty(len(samples), np.complex128), np.empty(len(starts), np.int64)
+    crossing = np.empty(len(starts), np.bool_)
+    for glyph in range(len(glyphs) - 1):
+        first, end, tolerance = glyphs[glyph], glyphs[glyph + 1], loosest
+        for attempt in range(ATTEMPTS):
+            for i in range(first, end):
+                if crossing[i] or not attempt:
+                    fit = _fit(_smoothed(samples[starts[i] : starts[i + 1]], tolerance), tolerance)
+                    sizes[i] = len(fit)
+                    for j in range(len(fit)):
+                        fits[starts[i] + j] = rounded(fit[j] * grid)
+                bounds[i + 1] = bounds[i] + sizes[i]
+                for j in range(sizes[i]):
+                    points[bounds[i] + j] = fits[starts[i] + j]
+            if not untangle(points, bounds[first : end + 1], crossing[first:end]):
+                break
+            tolerance *= 0.87
 
 
-@repeatable
 def splines(
     corners: Points, ranges: Indices, glyphs: Indices, tolerance: float, grid: float
 ) -> tuple[Points, Indices]:
-    """The same for many glyphs, of which glyph i has the polygons from `glyphs[i]` up to `glyphs[i + 1]`."""
-    fits = [
-        _splines(corners, ranges[glyphs[i] : glyphs[i + 1]], tolerance, grid) for i in range(len(glyphs) - 1)
-    ]
+    """A spline for each polygon `corners[start:end]`, in whole numbers of 1 / `grid` pixels.
+
+    Glyph i has the polygons from `glyphs[i]` up to `glyphs[i + 1]`. Spline i is
+    `points[bounds[i] : bounds[i + 1]]`.
+    """
+    lengths = np.zeros(len(ranges))
+    _measure(corners, ranges, lengths)
+    starts = bounds_of(np.maximum(16, (lengths / STEP).astype(int)))
+    samples, points = np.empty((2, starts[-1]), np.complex128)
     bounds = np.zeros(len(ranges) + 1, np.int64)
-    for glyph, (_, own_bounds) in enumerate(fits):
-        for i in range(1, len(own_bounds)):
-            bounds[glyphs[glyph] + i] = bounds[glyphs[glyph]] + own_bounds[i]
-    points = np.empty(bounds[-1], np.complex128)
-    for glyph, (own, _) in enumerate(fits):
-        for i in range(len(own)):
-            points[bounds[glyphs[glyph]] + i] = own[i]
-    return points, bounds
+    _samples(corners, ranges, lengths, starts, samples)
+    _fit_glyphs(samples, starts, glyphs, tolerance, grid, points, bounds)
+    return points[: bounds[-1]], bounds
