@@ -19,6 +19,8 @@ MIN_DARKNESS = 36  # of the palest pen; what shows through from the back of the 
 FAINTEST_TAIL = 0.7  # of the pen's darkness: lower keeps paler tails, and widens blurred ones
 DEBLURRING = (1.7,) * 5  # the steps; more reopen finer gaps, and roughen the edges of a grainy picture
 BLURRED_CORE = 1.05  # how much darker than it looks a blurred pen may be
+FINE_CORE = 1.4  # and the pen of small writing
+SOBEL_BLUR = 0.7  # pixels that measuring an edge's slope adds to its blur; more gives bolder small writing
 CRISP = 1.2  # pixels of blur that need no sharpening, which would only bring up dust
 ANTIALIAS = 0.7  # pixels of blur after it, or a sharpened edge would follow the pixels' steps
 EDGE_GAIN = 1.5  # steepens the edge so that paper is 0 and a stroke's core is 255
@@ -67,7 +69,32 @@ def lift(dark: Grey, faintest: float, ideograph: bool, known_blur: float = 0.0) 
         return None
     blur, worst_blur = _blur(smooth, _pen(smooth, faintest))
     blur = min(max(blur, known_blur), 1.5 * blur, 1.5 * MAX_BLUR)  # a fine line shows 2/3 of its blur
-    sharp = _deblurred(smooth, blur, _pen(smooth, faintest))
+    sharp, need = smooth, min(2 * (blur - CRISP), 1)
+    if need > 0:
+        sharp = _deblurred(smooth, 0.9 * blur, need, BLURRED_CORE * _pen(smooth, faintest))
+        sharp = cv2.GaussianBlur(sharp, (0, 0), ANTIALIAS)
+    return _outlined(sharp, faintest, ideograph, worst_blur)
+
+
+def lift_enlarged(dark: Grey, scale: tuple[float, float], faintest: float, ideograph: bool) -> Writing | None:
+    """As `lift`, for small writing that is enlarged by `scale`, in x and y, once it is sharp.
+
+    Its pen is hardly wider than the blur, and so is darker than any of it looks. Held to how it looks,
+    it would come out too wide.
+    """
+    if dark.max() < faintest:
+        return None
+    dark = dark.astype(np.float32)
+    pen = _pen(dark, faintest)
+    blur, worst_blur = (math.sqrt(max(seen**2 - SOBEL_BLUR**2, 0.1)) for seen in _blur(dark, pen))
+    sharp = _deblurred(dark, min(blur, MAX_BLUR), 1, FINE_CORE * pen)
+    large = cv2.resize(sharp, None, fx=scale[0], fy=scale[1], interpolation=cv2.INTER_CUBIC)
+    return _outlined(cv2.GaussianBlur(large, (0, 0), ANTIALIAS), faintest, ideograph, worst_blur * max(scale))
+
+
+def _outlined(sharp: Grey, faintest: float, ideograph: bool, blur: float) -> Writing | None:
+    if sharp.max() <= 0.6 * faintest:
+        return None
     pen = _pen(sharp, faintest)
     peak = cv2.blur(cv2.dilate(sharp, np.ones((7, 7), np.uint8)), (3, 3))
     level = sharp / np.clip(peak, FAINTEST_TAIL * pen, pen)
@@ -78,18 +105,16 @@ def lift(dark: Grey, faintest: float, ideograph: bool, known_blur: float = 0.0) 
     kept = _without_dust(solid, cv2.GaussianBlur(sharp, (0, 0), 0.8) > 0.7 * pen, width, ideograph)
     if cv2.countNonZero(kept) < (MIN_HANZI_AREA if ideograph else 1):
         return None
-    return Writing(
-        ink * cv2.dilate(kept, np.ones((5, 5), np.uint8)) * (kept | (1 - solid)), width, worst_blur
-    )
+    return Writing(ink * cv2.dilate(kept, np.ones((5, 5), np.uint8)) * (kept | (1 - solid)), width, blur)
 
 
-def _deblurred(dark: Grey, blur: float, pen: float) -> Grey:
+def _deblurred(dark: Grey, blur: float, need: float, darkest: float) -> Grey:
     """Van Cittert's deconvolution, held between paper and ink, which reopens small counters and gaps."""
-    sharp, need = dark, min(2 * (blur - CRISP), 1)
-    for step in DEBLURRING if need > 0 else ():
-        lost = dark - cv2.GaussianBlur(sharp, (0, 0), 0.9 * blur)
-        sharp = np.clip(sharp + need * step * lost, 0, BLURRED_CORE * pen)
-    return np.asarray(cv2.GaussianBlur(sharp, (0, 0), ANTIALIAS)) if need > 0 else sharp
+    sharp = dark
+    for step in DEBLURRING:
+        lost = dark - cv2.GaussianBlur(sharp, (0, 0), blur)
+        sharp = np.clip(sharp + need * step * lost, 0, darkest)
+    return sharp
 
 
 def _pen(dark: Grey, faintest: float) -> float:

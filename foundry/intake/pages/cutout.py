@@ -7,7 +7,7 @@ import numpy as np
 
 from foundry.core.polylines import Floats
 from foundry.core.sample import BOX
-from foundry.intake.ink import MIN_DARKNESS, Grey, Writing, lift
+from foundry.intake.ink import MIN_DARKNESS, Writing, lift_enlarged
 from foundry.intake.pages.paper import Page
 from foundry.intake.pages.segment import Character, Pieces
 from foundry.reference import bundled
@@ -73,5 +73,4 @@ def cut_out(
     foreign = ((pieces.window(box) > 0) & (own == 0)).view(np.uint8)
     to_own, to_foreign = (cv2.distanceTransform(free, cv2.DIST_L2, 3) for free in (~own, 1 - foreign))
     dark = page.dark[box[1] : box[3], box[0] : box[2]] * (to_own <= np.minimum(halo, to_foreign))
-    large: Grey = cv2.resize(dark, None, fx=scale[0], fy=scale[1], interpolation=cv2.INTER_CUBIC)
-    return lift(large, MIN_DARKNESS, ideograph)
+    return lift_enlarged(dark, (scale[0], scale[1]), MIN_DARKNESS, ideograph)
