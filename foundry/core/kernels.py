@@ -14,5 +14,5 @@ _ORDERED = {"nsz", "nnan", "arcp"}
 compiled = _kernel(cache=True, fastmath=True)
 # Sums keep their order, so that outlines are the same on every processor.
 repeatable = _kernel(cache=True, fastmath=_ORDERED)
-# For what only other kernels call: it compiles sooner, and Python must never call it.
+# For a private function that only kernels call. It compiles sooner, and a call from Python is a crash.
 inner = _kernel(fastmath=_ORDERED, no_cpython_wrapper=True)

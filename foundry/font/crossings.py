@@ -30,12 +30,12 @@ def _cross(a: complex, b: complex) -> float:
     return a.real * b.imag - a.imag * b.real
 
 
-@inner
+@repeatable
 def point_at(before: complex, control: complex, after: complex, t: float) -> complex:
     return control + (before - control) * (0.5 * (1 - t) * (1 - t)) + (after - control) * (0.5 * t * t)
 
 
-@inner
+@repeatable
 def untangle(points: Points, bounds: Indices, crossing: NDArray[np.bool_]) -> bool:
     """Ease `points` where a sharp tip has curled into a loop. `bounds` are those of one glyph's contours.
 
@@ -86,7 +86,7 @@ def untangle(points: Points, bounds: Indices, crossing: NDArray[np.bool_]) -> bo
     return crossed
 
 
-@inner
+@repeatable
 def rounded(point: complex) -> complex:
     return complex(np.rint(point.real), np.rint(point.imag))
 

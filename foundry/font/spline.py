@@ -27,7 +27,7 @@ ATTEMPTS = 12  # at fits that do not cross, after which a crossing stays
 
 @repeatable
 def _samples(corners: Points, ranges: Indices, lengths: Values, starts: Indices, samples: Points) -> None:
-    """Fills each polygon's share of `samples` with evenly spaced points. Its last corner repeats its first."""
+    """Fills each polygon's share of `samples` with evenly spaced points. It ends where it began."""
     for polygon in range(len(ranges)):
         count = starts[polygon + 1] - starts[polygon]
         done, walked, length = 0, 0.0, lengths[polygon]
