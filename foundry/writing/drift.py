@@ -27,8 +27,8 @@ class Variation(NamedTuple):
     aspect: Spread = Spread(0.035, 0.02, 0.02)  # of the logarithm of width over height
     slant: Spread = Spread(0.025, 0.025, 0.025)  # of upright strokes
     tilt: Spread = Spread(0.022, 0.018, 0.018)  # of level strokes
-    across: Spread = Spread(0.025, 0.04, 0.015)  # of the place across the line
-    gap: Spread = Spread(0.035, 0.03, 0.02)
+    across: Spread = Spread(0.018, 0.04, 0.015)  # of the place across the line
+    gap: Spread = Spread(0.028, 0.03, 0.02)
     pressure: Spread = Spread(0.55, 0.65, 0.5)  # in units that `ink.py` turns into width and darkness
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from foundry.font.joints import SLOTS, Play, played
 from foundry.writing.drift import looseness
 from foundry.writing.layout import SetLine
 from foundry.writing.options import WritingOptions
@@ -14,21 +15,25 @@ from foundry.writing.outlines import Counts, Floats, Points, joined
 from foundry.writing.paper import Paper
 from foundry.writing.spacing import Run
 
+# Less than between the forms of a font, since nothing here keeps neighbouring strokes from touching.
+PLAY = Play(shift=0.012, turn=0.16, grow=0.14, stretch=0.14, flick=0.09)
+
 
 @dataclass(frozen=True)
 class Deformation:
     """What differs between two appearances of one glyph. Lengths are in hanzi sizes."""
 
-    bend: float = 0.017  # the amplitude of each wave; more changes proportions more, and then bends strokes
+    bend: float = 0.019  # the amplitude of each wave; more changes proportions more, and then bends strokes
     wavelengths: tuple[float, ...] = (2.2, 1.5, 1.1)
-    shift: float = 0.011  # of each separate patch of ink; more makes neighbouring strokes touch
+    play: Play = PLAY
+    taper: float = 1.3  # the share of its width that a stroke's end gains or loses, for each of its length
     ripple: float = 0.014  # up and down within a word; more makes its letters dance
     small_turn: float = 0.13  # further radians for a mark as small as a comma, which the waves hardly bend
     small_size: float = 0.1  # and the same for the logarithm of its size
-    width: float = 0.055  # the pen's, as a share, for a unit of pressure
+    width: float = 0.04  # the pen's, as a share, for a unit of pressure
     swell: float = 0.11  # the share by which the pen's width comes and goes within a token
-    darkness: float = 0.93  # at the usual pressure; 1 is the ink's full colour
-    darkening: float = 0.035  # for a unit of pressure
+    darkness: float = 0.92  # at the usual pressure; 1 is the ink's full colour
+    darkening: float = 0.03  # for a unit of pressure
 
 
 @dataclass(frozen=True)
@@ -91,13 +96,20 @@ def write_ink(
         points += each(noise(10 + stream) * how.bend * loose * wavelength / 2) * wave(stream, wavelength)
     # Letters may be joined to each other, so a word's patches stay together, and its baseline ripples.
     apart = each(np.array([len(run.tokens[place]) == 1 for place in tokens]))
-    shifts = (noise(20, whole.blobs.max() + 1) * how.shift * loose).astype(np.complex64)
-    points += np.repeat(shifts[whole.blobs], whole.lengths) * apart
+    token = np.repeat(np.arange(len(tokens)), counts)
+    draws = (loose * noise(20, len(tokens) * 3 * SLOTS)).astype(np.complex64).reshape(-1, 3, SLOTS)
+    points += played(whole.joints, token, draws, how.play, 1) * apart
     points.imag += how.ripple * loose * (1 - apart) * (wave(23, 0.8) + wave(24, 1.9))
 
     # The pen stays as wide when a character comes out larger.
     swell = each(how.width * pressure + np.expm1(-size)) + how.swell * wave(21, 0.9)
-    points += whole.normals * (pen / 2 * swell.clip(-0.2, 0.35))
+    # One stroke is lifted off, and the next is pressed to its end.
+    swell += (
+        how.taper
+        * np.abs(whole.joints.pull)
+        * noise(25, len(tokens) * SLOTS).real[token * SLOTS + whole.joints.end]
+    )
+    points += whole.normals * (pen / 2 * swell.clip(-0.28, 0.38))
 
     small = noise(22) * np.array([max(0.0, 1 - abs(outline.extent) / 0.7) for outline in outlines]) * loose
     spin = np.exp(how.small_size * small.real + 1j * how.small_turn * small.imag)

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, chain, compress, pairwise
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
+
+from foundry.font.joints import Joints, joints_of
+from foundry.font.shapes import Shapes
 
 Points = NDArray[np.complex128]
 Floats = NDArray[np.float64]
@@ -21,14 +24,13 @@ class Outline:
     """Closed cubic splines, filled by the non-zero rule.
 
     `points` (3S,) has each segment's start and its two controls; a contour's last segment ends at its first
-    point. `normals` (3S,) point away from the ink. `lengths` (C,) counts each contour's points, and `blobs`
-    (C,) numbers the patches of ink from 0: a contour and its holes have the same number.
+    point. `normals` (3S,) point away from the ink. `lengths` (C,) counts each contour's points.
     """
 
     points: Points
     normals: Points
     lengths: Counts
-    blobs: Counts
+    joints: Joints
 
     def __bool__(self) -> bool:
         return len(self.points) > 0
@@ -38,7 +40,8 @@ class Outline:
 
     def scaled(self, factor: complex) -> "Outline":
         """About the origin. A factor of 1j turns it a quarter clockwise."""
-        return replace(self, points=self.points * factor, normals=self.normals * (factor / abs(factor)))
+        joints = self.joints._replace(arm=self.joints.arm * factor, pull=self.joints.pull * factor)
+        return Outline(self.points * factor, self.normals * (factor / abs(factor)), self.lengths, joints)
 
     def bolder(self, by: float) -> "Outline":
         """With strokes that much wider, or narrower if it is negative."""
@@ -73,7 +76,8 @@ class Outline:
         )
 
 
-EMPTY = Outline(np.zeros(0, complex), np.zeros(0, complex), np.zeros(0, np.int64), np.zeros(0, np.int64))
+_NO_POINTS, _NO_COUNTS = np.zeros(0, complex), np.zeros(0, np.int64)
+EMPTY = Outline(_NO_POINTS, _NO_POINTS, _NO_COUNTS, Joints(_NO_COUNTS, _NO_POINTS, _NO_COUNTS, _NO_POINTS))
 
 
 def following(lengths: Counts) -> Counts:
@@ -84,8 +88,13 @@ def following(lengths: Counts) -> Counts:
     return index
 
 
-def from_contours(glyphs: Sequence[Sequence[Sequence[complex]]], tolerance: float) -> list[Outline]:
-    """Many glyphs at once, for speed. Each contour is as in `Outline.points`, and may move by `tolerance`."""
+def from_contours(
+    glyphs: Sequence[Sequence[Sequence[complex]]], tolerance: float, side: float
+) -> list[Outline]:
+    """Many glyphs at once, for speed. Each contour is as in `Outline.points`, and may move by `tolerance`.
+
+    `side` is about that of a hanzi.
+    """
     contours = [*chain(*glyphs)]
     if not contours:
         return [EMPTY] * len(glyphs)
@@ -93,17 +102,17 @@ def from_contours(glyphs: Sequence[Sequence[Sequence[complex]]], tolerance: floa
     points, lengths = _merged(np.fromiter(chain(*contours), complex, lengths.sum()), lengths, tolerance)
     after, cuts = following(lengths), np.append(0, lengths.cumsum())
     areas = np.add.reduceat((points.conj() * points[after]).imag, cuts[:-1])
-    pairs = points.view(float).reshape(-1, 2)
-    lows, highs = np.minimum.reduceat(pairs, cuts[:-1]), np.maximum.reduceat(pairs, cuts[:-1])
+    bounds = [*accumulate(map(len, glyphs), initial=0)]
+    joints = joints_of(Shapes(points, cuts, np.unique(bounds)), side)
     tangents = _unit(points[after] - points)
     tangents[after] += tangents.copy()
     normals = _unit(tangents) * -1j
     outlines = []
-    for first, last in pairwise(accumulate(map(len, glyphs), initial=0)):
+    for first, last in pairwise(bounds):
         own, span = slice(first, last), slice(cuts[first], cuts[last])
         winding = 1 if areas[own].sum() > 0 else -1  # TrueType and CFF wind opposite ways
-        blobs = _blobs(lows[own], highs[own], areas[own] * winding < 0)
-        outlines.append(Outline(points[span], normals[span] * winding, lengths[own], blobs))
+        own_joints = Joints(*(each[span] for each in joints))
+        outlines.append(Outline(points[span], normals[span] * winding, lengths[own], own_joints))
     return outlines
 
 
@@ -111,12 +120,11 @@ def joined(outlines: Sequence[Outline]) -> Outline:
     inked = [outline for outline in outlines if outline]
     if len(inked) < 2:
         return inked[0] if inked else EMPTY
-    firsts = np.cumsum([0, *(outline.blobs.max() + 1 for outline in inked)])
     return Outline(
         np.concatenate([outline.points for outline in inked]),
         np.concatenate([outline.normals for outline in inked]),
         np.concatenate([outline.lengths for outline in inked]),
-        np.concatenate([outline.blobs + first for outline, first in zip(inked, firsts, strict=False)]),
+        Joints(*map(np.concatenate, zip(*(outline.joints for outline in inked), strict=True))),
     )
 
 
@@ -146,12 +154,3 @@ def _merged(points: Points, lengths: Counts, tolerance: float) -> tuple[Points, 
     kept = np.ones(len(curves), bool)
     kept[firsts[near] + 1] = False
     return curves[kept, :3].ravel(), 3 * np.bincount(contour[kept])
-
-
-def _blobs(lows: Floats, highs: Floats, is_hole: NDArray[np.bool_]) -> Counts:
-    """A hole goes with every contour whose box holds its middle, and so surely with its own."""
-    blobs, middles = list(range(len(lows))), (lows + highs)[is_hole, None] / 2
-    for around in np.asarray(((lows <= middles) & (middles <= highs)).all(axis=2)).tolist():
-        group = set(compress(blobs, around))
-        blobs = [min(group) if blob in group else blob for blob in blobs]
-    return np.array(blobs, np.int64)

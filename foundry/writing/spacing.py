@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from foundry.core.characters import is_hanzi
+from foundry.intake.pages.phrases import pairs as word_pairs
 from foundry.writing import breaking
 from foundry.writing.breaking import CLOSERS, DASHES, OPENERS, STOPS, is_wide
-from foundry.writing.drift import Drift, Variation, drift, looseness
+from foundry.writing.drift import Drift, Variation, drift, looseness, wander
 from foundry.writing.options import WritingOptions
 from foundry.writing.outlines import Floats
 from foundry.writing.paper import SQUARE
@@ -22,6 +24,8 @@ class Gaps:
     """White between the boxes of neighbours, in hanzi sizes."""
 
     hanzi: float = 0.18  # before they are drawn together by their ink
+    in_word: float = 0.65  # times that, since a word is written in one go
+    between_words: float = 1.3
     column: float = 0.25  # the same down a column, where close characters would read as one
     word: float = 0.24  # between a hanzi and a word or number
     letter: float = 0.07  # within a word that had to be split
@@ -40,7 +44,11 @@ class Gaps:
 
 
 # The hand is set down afresh after each stop: it starts this much larger and firmer, and eases off.
-FRESH_SIZE, FRESH_PRESSURE, FRESH_REACH = 0.06, 0.5, 3.0
+FRESH_SIZE, FRESH_PRESSURE, FRESH_REACH = 0.045, 0.5, 3.0
+# These lean on the word before them, and come so often that they are dashed off: smaller, and lighter.
+PARTICLES, PARTICLE_SIZE, PARTICLE_PRESSURE = "的了着著们們子儿兒么麼吗嗎呢吧啊呀", -0.07, -0.4
+WORD_STEP = 0.022  # hanzi sizes by which each word is set down higher or lower
+LARGE, BEYOND = 1.08, 0.35  # a hanzi keeps this share of what its longer side has over so many sizes
 
 
 @dataclass(frozen=True)
@@ -72,8 +80,9 @@ def measure(
             tokens += breaking.letters(token) if too_long else [token]
         bounds.append(len(tokens))
     chosen = shapes.choose(tokens, options.seed)
-    varied = _varied(tokens, bounds, options)
     pairs = list(zip([tokens[0], *tokens], tokens, strict=False))
+    joined = np.array([after in PARTICLES or before + after in word_pairs() for before, after in pairs])
+    varied = _not_too_large(_varied(tokens, bounds, joined, options), tokens, chosen)
     breaks = np.array([breaking.may_break(*pair) for pair in pairs])
     if squared:
         varied = varied._replace(size=0.7 * varied.size, across=0.7 * varied.across)
@@ -81,11 +90,14 @@ def measure(
         return Run(tokens, chosen, varied, lengths, 0 * lengths, nudges + 0.6 * varied.gap, breaks, bounds)
     stretch = varied.size + varied.aspect * (-0.5 if options.vertical else 0.5)
     lengths = np.array([shape.length for shape in chosen]) * np.exp(stretch)
-    gaps = _gaps(pairs, chosen, varied, options.vertical, Gaps())
+    gaps = _gaps(pairs, joined, chosen, varied, options.vertical, Gaps())
     return Run(tokens, chosen, varied, lengths, gaps, 0 * gaps, breaks, bounds)
 
 
-def _varied(tokens: Sequence[str], bounds: Sequence[int], options: WritingOptions) -> Drift:
+def _varied(
+    tokens: Sequence[str], bounds: Sequence[int], joined: NDArray[np.bool_], options: WritingOptions
+) -> Drift:
+    """`joined` is whether a token goes on with the word before it."""
     varied = drift(len(tokens), options.neatness, options.seed, Variation())
     places = np.arange(len(tokens))
     fresh = np.array([False, *(token[-1] in STOPS for token in tokens)])
@@ -94,17 +106,36 @@ def _varied(tokens: Sequence[str], bounds: Sequence[int], options: WritingOption
     start = np.exp(-since / FRESH_REACH) - 0.35  # less its mean over a usual phrase
     # A whole word turned as far as one hanzi would leave the line.
     steady = 1 / np.sqrt([len(token) for token in tokens])
+    particle, loose = np.array([token in PARTICLES for token in tokens]), looseness(options.neatness)
+    word = np.maximum.accumulate(places * ~joined)
     return varied._replace(
-        size=varied.size + FRESH_SIZE * looseness(options.neatness) * start,
-        pressure=varied.pressure + FRESH_PRESSURE * start,
+        size=varied.size + loose * (FRESH_SIZE * start + PARTICLE_SIZE * particle),
+        pressure=varied.pressure + FRESH_PRESSURE * start + PARTICLE_PRESSURE * particle,
         tilt=varied.tilt * steady,
+        across=varied.across + loose * WORD_STEP * wander(len(tokens), 0.01, options.seed, 50)[word],
     )
 
 
+def _not_too_large(varied: Drift, tokens: Sequence[str], shapes: Sequence[Shape]) -> Drift:
+    """A glyph that is large already would stand out where the drift is at its largest too."""
+    extents = np.array(
+        [s.outline.extent if s.outline and is_hanzi(t[0]) else 0 for t, s in zip(tokens, shapes, strict=True)]
+    )
+    stretch = np.exp(varied.aspect / 2)
+    side = (np.maximum(extents.real * stretch, extents.imag / stretch) * np.exp(varied.size)).clip(LARGE)
+    return varied._replace(size=varied.size + np.log((LARGE + BEYOND * (side - LARGE)) / side))
+
+
 def _gaps(
-    pairs: Sequence[tuple[str, str]], shapes: Sequence[Shape], varied: Drift, vertical: bool, gaps: Gaps
+    pairs: Sequence[tuple[str, str]],
+    joined: NDArray[np.bool_],
+    shapes: Sequence[Shape],
+    varied: Drift,
+    vertical: bool,
+    gaps: Gaps,
 ) -> Floats:
     usual, tucks = np.array([_gap(before, after, vertical, gaps) for before, after in pairs]).T
+    usual *= np.where(tucks == 1, np.where(joined, gaps.in_word, gaps.between_words), 1)
     before, after = np.array([shape.before for shape in shapes]), np.array([shape.after for shape in shapes])
     white = (np.roll(after, 1, axis=0) + before).min(axis=1)  # between the inks when the boxes touch
     slim = np.maximum(0, gaps.slim - np.array([shape.length for shape in shapes]))

@@ -18,6 +18,7 @@ FEWEST_TYPICAL = 8
 CAPITALS = (0.62, 0.8)
 BASELINE = 0.4  # how far below the middle of the hanzi the letters stand
 TOLERANCE = 0.002  # ems by which an outline may move to save curves; this is 0.015 mm at the usual size
+USUAL_SIDE = 0.86  # ems that a hanzi takes in most fonts
 BATCH = 64  # glyphs; more no longer fit the processor's cache
 PROBES = 24  # contexts in which a character is tried to find its forms; more finds the rarer ones
 
@@ -82,7 +83,8 @@ class Typeface:
         glyphs = {*forms, *(self._font.get_nominal_glyph(ord(char)) or 0 for char in characters)}
         new = sorted(glyphs - self._glyphs.keys())
         for batch in (new[at : at + BATCH] for at in range(0, len(new), BATCH)):
-            outlines = from_contours([*map(self._contours, batch)], TOLERANCE * self._font.face.upem)
+            em = self._font.face.upem
+            outlines = from_contours([*map(self._contours, batch)], TOLERANCE * em, USUAL_SIDE * em)
             self._glyphs.update(zip(batch, outlines, strict=True))
 
     def form(self, glyph: int) -> Outline:

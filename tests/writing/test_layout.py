@@ -59,7 +59,7 @@ def test_appearances_differ_by_more_than_size_and_slant():
     first, *others = (points for _, points in inks(written("国" * 30, size=10)))
     basis = np.column_stack([first.real, first.imag, np.ones(len(first))])
     rests = [np.abs(points - basis @ np.linalg.lstsq(basis, points)[0]).mean() / 10 for points in others]
-    assert min(rests) > 0.004 and max(rests) < 0.05
+    assert min(rests) > 0.015 and max(rests) < 0.07
 
 
 def test_a_fonts_forms_take_turns_whatever_its_own_rule():
@@ -158,7 +158,7 @@ def test_what_is_not_a_font_is_refused(data):
 
 def test_a_hole_moves_with_its_contour_and_bolder_is_outwards():
     outline = typeface().word("ab").outline
-    assert outline.blobs.tolist() == [0, 0, 1, 1]
+    assert len(outline.lengths) == 4 and not outline.joints.patch.any()
     assert outline.bolder(0.02).pen == pytest.approx(outline.pen + 0.02, abs=0.003)
 
 
@@ -170,7 +170,18 @@ def test_saving_curves_keeps_an_outline_in_its_place(seed):
     starts = (pulls + np.roll(pulls, 1)) / 2
     starts[5] *= 1.2
     contour = np.column_stack([starts, (starts + 2 * pulls) / 3, (np.roll(starts, -1) + 2 * pulls) / 3])
-    exact, merged = (from_contours([[contour.ravel().tolist()]], tolerance)[0] for tolerance in (0, 2))
+    exact, merged = (from_contours([[contour.ravel().tolist()]], tolerance, 800)[0] for tolerance in (0, 2))
     assert len(exact.points) == 120 and len(merged.points) < 90
     polygon = np.column_stack([exact.edge.real, exact.edge.imag]).astype(np.float32)
     assert max(abs(cv2.pointPolygonTest(polygon, (p.real, p.imag), True)) for p in merged.edge) < 3
+
+
+def test_a_word_is_written_closer_than_its_neighbours():
+    run = written("国家过去" * 40).run
+    inside, between = (np.median(run.gaps[start::4]) for start in (1, 2))
+    assert inside < 0.7 * between
+
+
+def test_no_hanzi_is_much_larger_than_the_rest():
+    sides = [max(np.ptp(p.real), np.ptp(p.imag)) for _, p in inks(written(HANZI * 10, size=5, neatness=0))]
+    assert max(sides) < 1.4 * np.median(sides)
