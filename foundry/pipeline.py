@@ -8,6 +8,7 @@ from typing import Any
 from foundry.core.choices import Choices
 from foundry.core.context import start_build
 from foundry.core.options import Options
+from foundry.core.polylines import closest
 from foundry.core.progress import Progress, Silent
 from foundry.core.sample import Sample
 from foundry.font.build import build_font
@@ -62,7 +63,7 @@ def make_font(
     characters = {*wanted, *(sample.char for sample in hand.hanzi)}
     heritage = inherit(earlier, choices or {}, samples, characters, options)
 
-    donors = recover_strokes(hand.teachers, reference, context)
+    donors = recover_strokes(hand.teachers, reference, context, hand.originals)
     if not heritage.earlier:
         show_preview(hand, donors, reference, context)
     style = learn_style(hand, donors, characters, reference, context)
@@ -79,6 +80,14 @@ def make_font(
     return Result(font.ttf, font.woff2, font.specimen, report | font.report | changes)
 
 
+def load_ahead_of_work() -> None:
+    """Loads what every build needs, for a process that has time to spare."""
+    reference = bundled()
+    reference.by_frequency()
+    reference.parts("永")
+    closest(reference.skeleton("永"))  # the first kernel starts Numba
+
+
 def learn_ways(samples: Sequence[Sample], options: Options, cache: Path | None, choices: Choices) -> Ways:
     """The first stages alone, for making single characters. A build's `cache` spares most of the work."""
     context, reference = start_build(options, Silent(), cache), bundled()
@@ -86,6 +95,6 @@ def learn_ways(samples: Sequence[Sample], options: Options, cache: Path | None, 
     require_enough(sample.char for sample in hand.teachers)
     characters = {*reference.repertoire(options)[0], *(sample.char for sample in hand.hanzi)}
     shunned = inherit(None, choices, samples, characters, options).shunned
-    donors = recover_strokes(hand.teachers, reference, context)
+    donors = recover_strokes(hand.teachers, reference, context, hand.originals)
     style = learn_style(hand, donors, characters, reference, context)
     return prepare_ways(hand, donors, style, TUNED, context, shunned)

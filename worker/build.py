@@ -9,6 +9,7 @@ import sys
 import tempfile
 import threading
 import traceback
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -73,6 +74,14 @@ def has_cuda() -> bool:
     return torch is not None and bool(torch.cuda.is_available())
 
 
+def get_ready() -> None:
+    """Uses the wait for an order, which a user spends writing. The job meets any fault again."""
+    if pipeline := sys.modules.get("foundry.pipeline"):
+        with suppress(Exception):
+            load("worker.rehearsal:rehearse_if_due")()
+            pipeline.load_ahead_of_work()
+
+
 def die_with_lease(parent: Parent, seconds: float) -> None:
     """The parent sends a word after each heartbeat."""
     while True:
@@ -88,6 +97,7 @@ def main() -> None:
         parent.send(("unloadable", f"{error}" if isinstance(error, HandfontError) else f"{error!r}"))
     else:
         parent.send(("loaded", has_cuda()))
+        get_ready()
     while (order := parent.receive()) == "alive":
         pass
     tempfile.tempdir = os.environ["TMPDIR"] = os.environ["TEMP"] = order["scratch"]

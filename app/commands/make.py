@@ -109,7 +109,7 @@ def _load_engine(options: Options) -> None:
     from foundry.core.device import choose_device
 
     choose_device(options.device)
-    import_module("foundry.pipeline")
+    import_module("foundry.pipeline").load_ahead_of_work()
 
 
 def _summary(files: FontFiles, report: dict[str, Any], seconds: float) -> list[str]:

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -30,6 +31,6 @@ class Sample:
     others: str = ""
     score: float = 0.0
 
-    @property
+    @cached_property
     def digest(self) -> str:
         return hashlib.sha256(f"{self.char}{self.source}".encode() + self.ink.tobytes()).hexdigest()

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from foundry.core.characters import is_hanzi
 from foundry.core.glyph import EXTENT
+from foundry.core.parallel import in_batches
 from foundry.core.sample import BOX, SIDE, Sample
 from foundry.reference import Reference
 
@@ -49,24 +50,37 @@ def source_scale(samples: Sequence[Sample], reference: Reference) -> float:
 
 def placed(sample: Sample, scale: float) -> Sample:
     low, high = box_of(sample.ink)
-    moments = cv2.moments(sample.ink)
-    scale, shift = settled(low, high, np.array([moments["m10"], moments["m01"]]) / moments["m00"], scale)
+    x, y, width, height = cv2.boundingRect(sample.ink)
+    moments = cv2.moments(sample.ink[y : y + height, x : x + width])
+    mass = np.array([x + moments["m10"] / moments["m00"], y + moments["m01"] / moments["m00"]])
+    scale, shift = settled(low, high, mass, scale)
     if not is_hanzi(sample.char):  # a sign's height in its box is a hint to the font builder
         hint = (SIDE - 1) / 2 * (1 - scale)
         shift = np.clip(hint, 4 - scale * low, SIDE - 5 - scale * high)
-    move = np.column_stack([np.eye(2) * scale, shift])
-    return replace(
-        sample,
-        ink=np.asarray(cv2.warpAffine(sample.ink, move, (SIDE, SIDE), flags=cv2.INTER_CUBIC), np.uint8),
+    # Only where there is ink, and the two pixels around it that the interpolation reaches.
+    corners = np.array([[x - 2, y - 2], [x + width + 2, y + height + 2]]) * scale + shift
+    (left, top), (right, bottom) = np.ceil(corners).clip(0, SIDE).astype(int).tolist()
+    move = np.array([[scale, 0, shift[0] - left], [0, scale, shift[1] - top]])
+    ink = np.zeros((SIDE, SIDE), np.uint8)
+    ink[top:bottom, left:right] = cv2.warpAffine(
+        sample.ink, move, (right - left, bottom - top), flags=cv2.INTER_CUBIC
     )
+    return replace(sample, ink=ink)
 
 
-def level(samples: Sequence[Sample], reference: Reference) -> list[Sample]:
-    """The samples that have ink, in order. Each keeps its size among those from the same kind of source."""
+def levelled(samples: Sequence[Sample], reference: Reference) -> dict[Sample, Sample]:
+    """The samples that have ink, levelled and in order, each with the sample that it was made from.
+
+    Each keeps its size among those from the same kind of source.
+    """
     inked = [sample for sample in samples if sample.ink.max() >= 128]
     scales = {
         source: source_scale([s for s in inked if s.source == source], reference)
         for source in {s.source for s in inked}
     }
-    levelled = (placed(sample, scales[sample.source]) for sample in inked)
-    return [sample for sample in levelled if sample.ink.max() >= 128]
+    moved = in_batches(lambda batch: [placed(sample, scales[sample.source]) for sample in batch], inked)
+    return {new: old for new, old in zip(moved, inked, strict=True) if new.ink.max() >= 128}
+
+
+def level(samples: Sequence[Sample], reference: Reference) -> list[Sample]:
+    return list(levelled(samples, reference))

@@ -1,6 +1,6 @@
 """The stage that takes every sample apart."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from functools import partial
 
@@ -11,10 +11,8 @@ from foundry.core.context import Context
 from foundry.core.parallel import in_batches
 from foundry.core.sample import Sample
 from foundry.reference import Reference
-from foundry.strokes.find import find_strokes
+from foundry.strokes.fits import carried, fits_of
 from foundry.strokes.ownership import Donor, take_apart
-from models.finder import Finder
-from models.storage import pretrained
 
 TABLES = [field.name for field in fields(Donor) if field.name not in ("char", "radius")]
 
@@ -41,21 +39,26 @@ def unpacked(arrays: Arrays) -> dict[str, Donor]:
     }
 
 
-def recover_strokes(samples: Sequence[Sample], reference: Reference, context: Context) -> list[Donor]:
-    """A donor for each levelled sample. Only those that the cache lacks cost time."""
+def recover_strokes(
+    samples: Sequence[Sample],
+    reference: Reference,
+    context: Context,
+    originals: Mapping[Sample, Sample] | None = None,
+) -> list[Donor]:
+    """A donor for each levelled sample. Only those that the cache lacks cost time.
+
+    The finder looks at their `originals` where they are given, as the review may have done already.
+    """
     advance = partial(context.progress.advance, "strokes")
     saved, digests = context.cache.load("strokes", ()), [sample.digest for sample in samples]
     known = unpacked(saved) if saved else {}
     if fresh := {key: sample for key, sample in zip(digests, samples, strict=True) if key not in known}:
-        fits = find_strokes(
-            list(fresh.values()),
-            pretrained(Finder()).to(context.device),
-            reference,
-            lambda done: advance(done / 2),
-        )
-        pairs = list(zip(fresh.values(), fits, strict=True))
+        seen = [(originals or {}).get(sample, sample) for sample in fresh.values()]
+        fits = fits_of(seen, reference, context.device, lambda done: advance(done / 2))
         donors = in_batches(
-            lambda batch: [take_apart(*pair) for pair in batch], pairs, lambda done: advance((1 + done) / 2)
+            lambda batch: [take_apart(sample, carried(fit, old, sample)) for sample, old, fit in batch],
+            list(zip(fresh.values(), seen, fits, strict=True)),
+            lambda done: advance((1 + done) / 2),
         )
         known |= dict(zip(fresh, donors, strict=True))
         context.cache.save("strokes", (), digests, packed({key: known[key] for key in digests}))

@@ -22,9 +22,9 @@ PIXELS_PER_MM = 10
 MM_PER_POINT = 25.4 / 72
 
 
-def samples() -> list[Sample]:
-    """One for each box of the standard sheets, in their order; the same on every call."""
-    return [_by_hand(sample) for sample in Typeface(FONT).samples(default_characters())]
+def samples(characters: str = "") -> list[Sample]:
+    """One for each box of the standard sheets, or for these of their characters; the same on every call."""
+    return [_by_hand(sample) for sample in Typeface(FONT).samples(characters or default_characters())]
 
 
 def filled_sheets(pages: int | None = None) -> list[bytes]:
