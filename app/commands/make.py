@@ -81,8 +81,8 @@ def make(
 
         accepted = parse_characters(accept)
         if options.device == "cuda":
-            _load_engine(options)  # a missing GPU is named before the reading, not after it
-        load_ahead(lambda: _load_engine(options))
+            load_engine(options)  # a missing GPU is named before the reading, not after it
+        load_ahead(lambda: load_engine(options))
         choices = choices_in_paths(inputs)
         pictures = [path for path in inputs if path.name != CHOICES_FILE]
         readings = read_paths(pictures, text=read_text(text) if text else "")
@@ -105,7 +105,7 @@ def make(
         print("\n".join(describe_changes(update, font.report["changes"])))
 
 
-def _load_engine(options: Options) -> None:
+def load_engine(options: Options) -> None:
     from foundry.core.device import choose_device
 
     choose_device(options.device)

@@ -13,9 +13,14 @@ ROUNDS = 6  # of easing, after which a loop stays
 
 def untangled(shapes: Shapes) -> Shapes:
     """In whole font units, without the loops that rounding to them makes."""
-    points = np.rint(shapes.points)
-    _untangle_each(points, shapes.contours, shapes.glyphs, np.empty(len(shapes.contours), np.bool_))
-    return shapes.at(points)
+    return eased(shapes)[0]
+
+
+def eased(shapes: Shapes) -> tuple[Shapes, NDArray[np.bool_]]:
+    """What `untangled` gives, and for each glyph whether it still crosses itself."""
+    points, crossing = np.rint(shapes.points), np.empty(len(shapes.contours) - 1, np.bool_)
+    _untangle_each(points, shapes.contours, shapes.glyphs, crossing)
+    return shapes.at(points), np.logical_or.reduceat(crossing, shapes.glyphs[:-1])
 
 
 @repeatable
@@ -61,7 +66,7 @@ def untangle(points: Points, bounds: Indices, crossing: NDArray[np.bool_]) -> bo
                     bottom, top = min(bottom, point.imag), max(top, point.imag)
                 lefts[span], rights[span], bottoms[span], tops[span] = left, right, bottom, top
                 owners[span] = contour
-        eased = crossed = False
+        moved = crossed = False
         for i in range(spans):
             left, right, bottom, top = lefts[i], rights[i], bottoms[i], tops[i]
             start = bounds[owners[i]] - origin
@@ -77,11 +82,11 @@ def untangle(points: Points, bounds: Indices, crossing: NDArray[np.bool_]) -> bo
                 crossed = crossing[owners[i]] = crossing[owners[j]] = True
                 first, last = (j, i) if 2 * (i - j) <= count else (i, j + count)
                 if owners[i] == owners[j] and last - first <= min(LOOP, count // 2):
-                    eased = True
+                    moved = True
                     for k in range(first - start, last - start + 1):
                         between = controls[(k - 1) % count] + controls[(k + 1) % count]
                         controls[k % count] = rounded(0.6 * controls[k % count] + 0.2 * between)
-        if not eased:
+        if not moved:
             break
     return crossed
 

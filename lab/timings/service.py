@@ -100,7 +100,7 @@ def build(user):
     while (state := user.get(job))["state"] in ("queued", "running"):
         if state["has_preview"]:
             preview = min(preview, time.perf_counter() - began)
-        time.sleep(0.25)
+        time.sleep(0.1)
     user.ask("GET", f"{job}/font.ttf").raise_for_status()
     return preview, time.perf_counter() - began
 
