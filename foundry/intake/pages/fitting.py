@@ -11,8 +11,8 @@ from foundry.core.sample import Sample
 from foundry.intake.ink import Grey
 from foundry.intake.pages.segment import Character, Pieces
 from foundry.reference import bundled
-from foundry.strokes.doubts import finder
 from foundry.strokes.find import find_strokes
+from foundry.strokes.fits import finder
 
 MARGIN = 12  # pixels around the ink, into which a stroke may be fitted
 SLACK = 0.035  # of a character's extent: ink and strokes this near each other agree

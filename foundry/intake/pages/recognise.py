@@ -14,13 +14,12 @@ from foundry.intake.pages.layout import shrunk
 from foundry.intake.pages.paper import Page
 from foundry.strokes.ocr import HEIGHT, alphabet, recogniser
 
-STRIP = (
-    1.4  # height of what the recogniser sees, in characters; more cuts fewer tails, and shows them smaller
-)
+STRIP = 1.4  # characters across what the recogniser sees; more cuts fewer tails, and shows them smaller
+SQUEEZE = 0.8  # of what it sees, along the line; less is quicker, and says less well where a character is
 OVERRUN = 1.1  # characters read beyond each end of a line
 FRAME = 8  # pixels of the strip for each of the recogniser's answers
 LAG = 0.08  # characters by which its answer for a character comes after the middle of it
-SLOT, ALONE = 48, 16  # pixels for each character that is read again alone, and how many go in one strip
+SLOT, ALONE = 40, 20  # pixels for each character that is read again alone, and how many go in one strip
 READINGS = 8  # kept for each character
 
 
@@ -84,7 +83,7 @@ def measure_lines(page: Page, boxes: Grey) -> list[Line]:
 def strip_of(page: Page, line: Line) -> Grey:
     """(HEIGHT, W) darkness along the line, with a stroke at 255."""
     step = STRIP * line.size / HEIGHT / 2
-    x = line.left + step * np.arange(2 * FRAME * max(2, round(len(line.y) / step / FRAME / 2)))
+    x = line.left + step / SQUEEZE * np.arange(2 * FRAME * max(2, round(len(line.y) * SQUEEZE / step / FRAME / 2)))
     y = line.at(x) + step * (np.arange(2 * HEIGHT)[:, None] - HEIGHT + 0.5)
     across, down = (np.broadcast_to(values, y.shape).astype(np.float32) for values in (x, y))
     strip = shrunk(cv2.remap(page.dark, across, down, cv2.INTER_LINEAR), 0.5)
@@ -107,7 +106,7 @@ def read_strip(strip: Grey) -> list[Guess]:
 
 def read_line(page: Page, line: Line) -> list[Guess]:
     strip = strip_of(page, line)
-    length = strip.shape[1] * STRIP * line.size / HEIGHT
+    length = strip.shape[1] * STRIP * line.size / HEIGHT / SQUEEZE
     return [
         Guess(line.left + guess.x * length - LAG * line.size, guess.chances) for guess in read_strip(strip)
     ]
@@ -132,9 +131,9 @@ def read_alone(masks: Sequence[Grey], size: float) -> list[dict[str, float]]:
         batch = masks[start : start + ALONE]
         strip = np.zeros((HEIGHT, SLOT * len(batch) + 2 * FRAME), np.uint8)
         for at, mask in enumerate(batch):
-            small = shrunk(
-                mask, min((SLOT - 5) / mask.shape[1], (HEIGHT - 6) / len(mask), 0.85 * HEIGHT / size)
-            )
+            scale = min((SLOT - 4) / SQUEEZE / mask.shape[1], (HEIGHT - 6) / len(mask), 0.85 * HEIGHT / size)
+            sides = np.maximum(np.round(np.multiply(mask.shape[::-1], (SQUEEZE * scale, scale))), 1)
+            small = cv2.resize(mask, sides.astype(int).tolist(), interpolation=cv2.INTER_AREA)
             top, left = (HEIGHT - len(small)) // 2, FRAME + at * SLOT + (SLOT - small.shape[1]) // 2
             strip[top : top + len(small), left : left + small.shape[1]] = small
         slots = _chances(strip)[1:-1, 1 : len(_names())].reshape(len(batch), SLOT // FRAME, -1)

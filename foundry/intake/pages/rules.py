@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, median_filter
+from numpy.lib.stride_tricks import sliding_window_view
 
 from foundry.core.polylines import Floats
 from foundry.intake.ink import Grey
@@ -81,7 +81,8 @@ def _refined(ridge: Grey, x: Grey, y: Grey, step: int, darkness: float) -> Rule:
     weights = ridge[np.clip(y + offsets, 0, len(ridge) - 1), x] ** 2 + 1e-3
     middle = y + (weights * offsets).sum(0) / weights.sum(0)
     trend = np.polynomial.Polynomial.fit(x, middle, 1)(x)
-    middle = trend + gaussian_filter1d(median_filter(middle - trend, 7, mode="mirror"), 1.2, mode="nearest")
+    steady = np.median(sliding_window_view(np.pad(middle - trend, 3, mode="reflect"), 7), axis=1)
+    middle = trend + cv2.GaussianBlur(steady[None], (0, 0), 1.2, borderType=cv2.BORDER_REPLICATE)[0]
     left, right = max(0, (x[0] - 1) * step), min(x[-1] + 2, ridge.shape[1]) * step
     return Rule(int(left), np.interp(np.arange(left, right), (x + 0.5) * step - 0.5, middle), darkness)
 

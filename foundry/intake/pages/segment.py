@@ -85,17 +85,20 @@ class Pieces:
         return self.labels[box[1] : box[3], box[0] : box[2]]
 
     def mask(self, pieces: frozenset[int], box: Box) -> Grey:
+        return self._among(pieces, self.window(box))
+
+    def _among(self, pieces: frozenset[int], labels: Grey) -> Grey:
         own = np.zeros(len(self.boxes), np.uint8)
         own[list(pieces)] = 255
-        return own[self.window(box)]
+        return own.take(labels)
 
     def gaps(self, pieces: frozenset[int], most: float) -> dict[int, float]:
         """The other pieces within `most` pixels of these, and how far off each is."""
-        box = self.box(pieces, int(most) + 1)
-        away, labels = cv2.distanceTransform(~self.mask(pieces, box), cv2.DIST_L2, 3), self.window(box)
-        near = (away > 0) & (away <= most) & (labels > 0)
-        order = np.argsort(-away[near])
-        return dict(zip(labels[near][order].tolist(), away[near][order].tolist(), strict=True))
+        labels = self.window(self.box(pieces, int(most) + 1))[::2, ::2].copy()  # a stroke is wider than that
+        away = cv2.distanceTransform(~self._among(pieces, labels), cv2.DIST_L2, 3)
+        near = np.flatnonzero((away > 0) & (away <= most / 2 + 0.25) & (labels > 0))
+        near = near[np.argsort(-away.take(near))]
+        return dict(zip(labels.take(near).tolist(), (2 * away.take(near) - 0.5).tolist(), strict=True))
 
 
 def segment(pieces: Pieces, lines: list[Line], guesses: list[list[Guess]]) -> list[Character]:
@@ -204,15 +207,15 @@ def _cuts(row: list[Character], columns: Grey) -> Floats:
 def _adopt_strays(pieces: Pieces, characters: list[Character]) -> None:
     """Gives each small piece that nobody owns, such as a dot above the line, to the hanzi nearest to it."""
     owned = {piece for character in characters for piece in character.pieces}
-    offers = []
-    for character in characters:
-        if character.pieces and is_hanzi(character.char):
-            size = character.line.size
-            for piece, gap in pieces.gaps(character.pieces, CLOSE * size).items():
-                left, top, right, bottom = pieces.box(character.pieces | {piece})
-                fits = max(right - left, bottom - top) < 1.6 * size
-                if piece not in owned and fits and SPECK < pieces.areas[piece] / size**2 < 0.06:
-                    offers.append((gap, piece, character))
+    hanzi = {piece: c for c in characters if is_hanzi(c.char) for piece in c.pieces}
+    size, offers = float(np.median([c.line.size for c in characters])), []
+    for piece, area in enumerate(pieces.areas):
+        if piece not in owned and piece not in pieces.parted and SPECK < area / size**2 < 0.06:
+            for other, gap in pieces.gaps(frozenset({piece}), CLOSE * size).items():
+                if character := hanzi.get(other):
+                    left, top, right, bottom = pieces.box(character.pieces | {piece})
+                    if max(right - left, bottom - top) < 1.6 * character.line.size:
+                        offers.append((gap, piece, character))
     for _, piece, character in sorted(offers, key=lambda offer: offer[0]):
         if piece not in owned:
             owned.add(piece)

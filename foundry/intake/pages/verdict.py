@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from foundry.core.options import MAX_VARIANTS
 from foundry.core.sample import Doubt
 from foundry.intake.pages.fitting import Fitter, Match, can_fit
 from foundry.intake.pages.labels import Label, contexts_of, label_all, page_script
@@ -34,7 +35,7 @@ class Strictness:
     risky: float = -2.2
     hopeless: float = -0.8
     # The most forms of one character that are looked at closely.
-    forms: int = 5
+    forms: int = MAX_VARIANTS
 
 
 STRICTNESS = Strictness()
