@@ -22,4 +22,7 @@ def decode_text(data: bytes, name: str) -> str:
     try:
         return data.decode(json.detect_encoding(data))  # UTF-8, or what a BOM says
     except UnicodeDecodeError as error:
-        raise InputError("list_not_utf8", f"{name} is not UTF-8 text; save it as UTF-8.") from error
+        raise InputError(
+            "list_not_utf8",
+            f"{name} is not UTF-8 text; save it as UTF-8 (in Notepad: File, Save as, Encoding).",
+        ) from error

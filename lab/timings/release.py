@@ -60,9 +60,7 @@ def through_service(photos: Path, kernels: Path) -> None:
         time.sleep(PAUSE)
         (first, later), rebuild = times, build(user)[1]
     missed = sorted(path.name for path in set(kernels.rglob("*.nbc")) - compiled)
-    print(
-        f"First font {first:.1f} s: {first / later:.2f} of a later one. Compiled after the rehearsal: {missed}"
-    )
+    print(f"First font {first:.1f} s: {first / later:.2f} of a later one. Kernels compiled late: {missed}")
     print(f"Rebuild {rebuild:.1f} s: {rebuild / later:.2f} of a build")
 
 

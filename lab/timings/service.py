@@ -84,25 +84,25 @@ def font(photos):
 
         began, user = time.perf_counter(), User(server.client)
         user.upload(*((file.name, file.read_bytes()) for file in files))
-        preview, first = build(user)
+        preview, first, _ = build(user)
         by_api = time.perf_counter() - began
         user.ask("POST", "/characters/十/samples", json={"strokes": CROSS}).raise_for_status()
-        _, second = build(user)
+        second = build(user)[1]
     print(
         f"font: command line {by_command:.1f} s, API {by_api:.1f} s; the job {first:.1f} s, "
         f"its preview at {preview:.1f} s; a rebuild with one new sample {second:.1f} s"
     )
 
 
-def build(user):
-    """Seconds to the preview and to the downloaded font."""
-    began, job, preview = time.perf_counter(), user.start(), float("inf")
+def build(user, **options):
+    """Seconds to the preview and to the downloaded font, and the job."""
+    began, job, preview = time.perf_counter(), user.start(**options), float("inf")
     while (state := user.get(job))["state"] in ("queued", "running"):
         if state["has_preview"]:
             preview = min(preview, time.perf_counter() - began)
         time.sleep(0.1)
     user.ask("GET", f"{job}/font.ttf").raise_for_status()
-    return preview, time.perf_counter() - began
+    return preview, time.perf_counter() - began, job
 
 
 async def poll(port, request, outcomes, times):
