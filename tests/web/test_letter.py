@@ -49,6 +49,7 @@ def test_own_files_are_used_and_a_bad_one_is_explained_in_chinese(visit, user):
     visitor.choose_files("改用 .txt 或 Word 文件", {"<b>作文.txt": TEXT.encode()})
     visitor.choose_files("改用自己纸张的照片", {"本子.jpg": encoded(ruled())})
     visitor.sees("正在抄写 <b>作文.txt")
+    visitor.page.get_by_text("大小、工整程度和排版").click()
     visitor.page.get_by_label("竖排").check()
     visitor.sees("照片里没有找到竖线")
     _, pdf = visitor.download("下载 PDF")

@@ -5,7 +5,7 @@ import { state } from "./state.js";
 
 export const MOST_TEXT = 100_000;
 
-const USUAL = {
+export const USUAL = {
   paper: "letter",
   page_size: "a4",
   ink: "blue-black",

@@ -4,14 +4,15 @@ import { fill, h, hanziTag, saveFile } from "../core/dom.js";
 import { note, setNote } from "../core/keyring.js";
 import { inScript, t } from "../core/language.js";
 import { state } from "../core/state.js";
-import { draftOf, MOST_TEXT, writePages } from "../core/writing.js";
-import { button, choice, field, filePicker, link, onward, slider, toggle } from "../parts/controls.js";
+import { draftOf, MOST_TEXT, USUAL, writePages } from "../core/writing.js";
+import { button, choice, field, filePicker, folded, link, onward, slider, toggle } from "../parts/controls.js";
 import { letterPreview } from "../parts/letter-preview.js";
 import { heading } from "../parts/messages.js";
 import { freshness, withFont } from "../parts/with-font.js";
 
 const PAPERS = ["plain", "ruled", "letter", "squared"];
 const INKS = ["black", "blue", "blue-black", "red", "pencil"];
+const FOLDED = ["size", "neatness", "page_size", "vertical", "indent"];
 const USUAL_SIZE = 6.5; // where the slider rests while the size suits the paper
 
 const named = (topic, values) => values.map((value) => [value, t(`compose.${topic}.${value}`)]);
@@ -104,11 +105,15 @@ function desk(signal) {
         "div.compose-tools.stack",
         fileOr(draft, "photo", "image/*,.heic,.pdf", () => pick("paper", PAPERS), preview.refresh),
         pick("ink", INKS),
-        sizeSlider(options, set),
-        slider(t("compose.neatness"), range, (neatness) => set({ neatness })),
-        pick("sheet", ["a4", "letter"], "page_size"),
-        toggle(t("compose.vertical"), options.vertical, (vertical) => set({ vertical })),
-        toggle(t("compose.indent"), options.indent, (indent) => set({ indent })),
+        folded(
+          t("compose.more"),
+          FOLDED.some((key) => options[key] !== USUAL[key]),
+          sizeSlider(options, set),
+          slider(t("compose.neatness"), range, (neatness) => set({ neatness })),
+          pick("sheet", ["a4", "letter"], "page_size"),
+          toggle(t("compose.vertical"), options.vertical, (vertical) => set({ vertical })),
+          toggle(t("compose.indent"), options.indent, (indent) => set({ indent })),
+        ),
       ),
     ),
   ];

@@ -87,8 +87,8 @@ export default {
     "在任何设备上打开它，都能找回你的字迹和字体。这里没有账号，浏览器的记录也可能被清掉（Safari 一周不用就会清），请把链接存进备忘录，或发给自己。",
   ],
   "link.local": [
-    "For now only this computer can reach the server. To let your phone in, start it with ",
-    "目前只有这台电脑能访问服务器。想用手机，请这样启动：",
+    "For now only this computer can reach the server. To let your phone in, close handfont’s window and double-click the start file that ends in “with-phone”, or run ",
+    "目前只有这台电脑能访问服务器。想用手机，请关掉 handfont 的窗口，改为双击名字里带“with-phone”的启动文件，或者运行：",
   ],
   "link.qr": ["The link as a QR code", "链接的二维码"],
   "link.label": ["Link", "链接"],

@@ -34,6 +34,7 @@ export default {
   "compose.ink.blue-black": ["Navy", "蓝黑"],
   "compose.ink.red": ["Red", "红"],
   "compose.ink.pencil": ["Pencil", "铅笔"],
+  "compose.more": ["Size, neatness and layout", "大小、工整程度和排版"],
   "compose.size": ["Size", "字的大小"],
   "compose.size.mm": ["{n} mm", "{n} 毫米"],
   "compose.size.auto": ["To suit the paper", "随纸张自动调整"],
@@ -70,8 +71,8 @@ export default {
     "读不出这个文件里的文字。请另存为 .txt 或 .docx，不要设密码。",
   ],
   "problem.list_not_utf8": [
-    "This file is not UTF-8 text. Save it as UTF-8, or paste its text.",
-    "这个文件不是 UTF-8 编码。请另存为 UTF-8，或直接粘贴文字。",
+    "This file is not UTF-8 text. Open it in Notepad, choose File → Save as, and set Encoding to UTF-8. Or copy its text and paste it here.",
+    "这个文件不是 UTF-8 编码。请用记事本打开，点“文件 → 另存为”，把“编码”改成 UTF-8；也可以复制里面的文字，直接粘贴到这里。",
   ],
   "problem.text_too_long": [
     "The text is over 100,000 characters or 300 pages. Split it, or write smaller.",

@@ -47,8 +47,8 @@ export default {
   ],
   "install.listed": ["In Word’s font menu it is ", "它在 Word 的字体菜单里叫 "],
   "install.word": [
-    "In Word, turn on Font → Advanced → “Use Contextual Alternates” so that repeated characters vary. Send a PDF to anyone who lacks the font.",
-    "在 Word 的“字体 → 高级”里勾选“使用上下文替换”，重复的字就会换写法。发给没装这套字体的人时，请导出为 PDF。",
+    "In Word, tick “Use Contextual Alternates” and “Kerning for fonts” under Font → Advanced, so that repeated characters vary and stand closer. Send a PDF to anyone who lacks the font.",
+    "在 Word 的“字体 → 高级”里勾选“使用上下文替换”和“为字体调整字间距”，重复的字就会换写法，字距也更自然。发给没装这套字体的人时，请导出为 PDF。",
   ],
 
   "data.return": ["Come back to it", "以后再来"],
