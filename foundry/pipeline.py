@@ -8,7 +8,6 @@ from typing import Any
 from foundry.core.choices import Choices
 from foundry.core.context import start_build
 from foundry.core.options import Options
-from foundry.core.polylines import closest
 from foundry.core.progress import Progress, Silent
 from foundry.core.sample import Sample
 from foundry.font.build import build_font
@@ -27,6 +26,7 @@ from foundry.intake.readiness import require_enough
 from foundry.reference import Reference, bundled
 from foundry.signs.cached import cached_signs
 from foundry.strokes.hand import level_hand
+from foundry.strokes.match import evenly
 from foundry.strokes.recover import recover_strokes
 
 
@@ -85,7 +85,7 @@ def load_ahead_of_work() -> None:
     reference = bundled()
     reference.by_frequency()
     reference.parts("永")
-    closest(reference.skeleton("永"))  # the first kernel starts Numba
+    evenly(reference.skeleton("永"))  # the first kernel starts Numba
 
 
 def learn_ways(samples: Sequence[Sample], options: Options, cache: Path | None, choices: Choices) -> Ways:

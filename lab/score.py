@@ -16,7 +16,6 @@ read      the share that the OCR reads; read_own is that of the hand itself
 
 import argparse
 from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -41,7 +40,7 @@ def changed(tuning: Tuning, changes: str) -> Tuning:
         path, value = change.split("=")
         group, name = path.split(".")
         values = getattr(tuning, group)
-        tuning = replace(tuning, **{group: replace(values, **{name: type(getattr(values, name))(value)})})
+        tuning = tuning._replace(**{group: values._replace(**{name: type(getattr(values, name))(value)})})
     return tuning
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from foundry.core.kernels import compiled
+from foundry.core.kernels import compiled, inner
 
 Floats = NDArray[Any]  # float32; NumPy's annotations lose track of the width in arithmetic
 
@@ -36,25 +36,6 @@ def nearest(points: Floats, skeleton: Floats) -> tuple[Floats, Floats]:
 
 
 @compiled
-def closest(skeleton: Floats) -> tuple[Floats, Floats]:
-    """(S, S) distances between strokes, and (S, S, 2): the point of each that is nearest to the other."""
-    count, each = skeleton.shape[:2]
-    gaps, places = nearest(skeleton.reshape(-1, 2), skeleton)
-    apart, feet = np.full((count, count), 1e9, np.float32), np.zeros((count, count, 2), np.float32)
-    for k in range(count * each):
-        a = k // each
-        for b in range(count):
-            if gaps[k, b] < apart[a, b]:
-                apart[a, b] = apart[b, a] = gaps[k, b]
-                at = min(int(places[k, b]), each - 2)
-                for side in range(2):
-                    feet[a, b, side] = skeleton[a, k % each, side]
-                    run = skeleton[b, at + 1, side] - skeleton[b, at, side]
-                    feet[b, a, side] = skeleton[b, at, side] + (places[k, b] - at) * run
-    return apart, feet
-
-
-@compiled
 def nearby_mean(points: Floats, values: Floats, reach: float) -> Floats:
     """The mean of (K, V) values over the points within `reach` of each; points are sorted by y."""
     sums, counts = values.copy(), np.full(len(points), 1, np.float32)
@@ -75,6 +56,16 @@ def nearby_mean(points: Floats, values: Floats, reach: float) -> Floats:
     return sums
 
 
+@inner
+def point_at(skeleton: Floats, stroke: int, place: float) -> tuple[float, float]:
+    """One of `at_places`' points, for kernels."""
+    at = min(int(place), skeleton.shape[1] - 2)
+    before, after = skeleton[stroke, at], skeleton[stroke, at + 1]
+    return before[0] + (place - at) * (after[0] - before[0]), before[1] + (place - at) * (
+        after[1] - before[1]
+    )
+
+
 def at_places(skeleton: Floats, strokes: NDArray[np.integer], places: Floats) -> tuple[Floats, Floats]:
     """The points at `places` along `strokes` of a skeleton, and the unit directions there."""
     before = np.minimum(places.astype(int), skeleton.shape[1] - 2)
@@ -82,6 +73,13 @@ def at_places(skeleton: Floats, strokes: NDArray[np.integer], places: Floats) ->
     run = skeleton[strokes, before + 1] - start
     points = start + (places - before)[..., None].astype(np.float32) * run
     return points, run / (np.hypot(run[..., :1], run[..., 1:]) + np.float32(1e-6))
+
+
+@inner
+def step_length(skeleton: Floats, stroke: int, to: int) -> float:
+    """The distance to a stroke's point from the one before."""
+    before, after = skeleton[stroke, to - 1], skeleton[stroke, to]
+    return np.sqrt((after[0] - before[0]) ** 2 + (after[1] - before[1]) ** 2)
 
 
 def lengths(skeleton: Floats) -> Floats:

@@ -1,146 +1,202 @@
-"""What it costs to write one set of strokes with the ink of another, and which candidates cost least."""
+"""Every set of a library's strokes that can be lent, and the search for the cheapest."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from foundry.core.kernels import compiled
+from foundry.core.kernels import compiled, inner
 from foundry.core.polylines import Floats
+from foundry.hanzi.library import PartLibrary, Strokes, flaws_of
+from foundry.hanzi.likeness import KEY, fill_keys, same_turns
+from foundry.hanzi.topology import depths, same_topology
+from foundry.hanzi.tuning import Costs, Flaws
 from foundry.skeletons.table import Rows
 
-FLAT = 5.0  # pixels added to a part's spread, so that a flat one has a size too
-CHOICES = 4  # donors kept for each place
-MARKS = (0, 4, 7, 11)  # the points of a stroke that stand for its place
-OTHER_TURN = 0.58  # radians between the directions of two strokes that make them different kinds
-BLOCK = 16  # numbers of a key that are compared at once, before a hopeless one is dropped
-NOISE_LIMIT = 4.0  # times the temperature: the most that the Gumbel noise takes off a cost
+HEAD = 16  # principal components of a run's keys, which rule out most runs before their keys are read
+ANY = -1  # in a ban, any stroke; as a kin, none
+NEVER = 1e3  # a cost that nothing makes up for
+GUMBEL = np.log(-np.log((np.arange(256) + 0.5) / 256)).clip(-4).astype(np.float32)  # its quantiles
 
 
 class Candidates(NamedTuple):
-    """Like sets of a library's strokes: (D, n) rows, their `likeness` keys, flaws and codes.
+    """Group g has the candidates from `groups[g]` up to `groups[g + 1]`.
 
-    `reference` is the library's own. `named` candidates are all the same part. `weights` are the costs of
-    shapes that differ in the reference, and of those that differ in this hand.
+    The first groups are the runs of 1, 2 ... strokes in their order, and each later one is a named part.
+    Candidate c has the library's `rows`, and their `keys`, from `starts[c]` up to `starts[c + 1]`.
+    A run that is a whole part has its number in `kins`. For the runs, `bases`, (runs, HEAD, K), take keys
+    to `heads`, (HEAD, C). The costs of shape are `unlike`, for runs and for parts, and `unexpected`.
     """
 
+    groups: Rows
+    starts: Rows
     rows: Rows
     keys: Floats
     flaws: Floats
-    codes: Rows
-    reference: Floats
-    weights: tuple[float, float]
-    named: bool
+    kins: Rows
+    bases: Floats
+    heads: Floats
+    unlike: tuple[float, float]
+    unexpected: float
 
 
-@compiled
-def same_turns(wanted: Floats, offered: Floats) -> bool:
-    """Whether two (POINTS, 2) strokes turn at the same places: 刀 is not 乃."""
-    steps = len(wanted) - 1
-    for ours, theirs in ((wanted, offered), (offered, wanted)):
-        for k in range(steps):
-            x, y, alike = ours[k + 1, 0] - ours[k, 0], ours[k + 1, 1] - ours[k, 1], False
-            for j in range(max(k - 1, 0), min(k + 2, steps)):  # a corner may come one step sooner or later
-                u, v = theirs[j + 1, 0] - theirs[j, 0], theirs[j + 1, 1] - theirs[j, 1]
-                alike |= x * u + y * v > np.cos(OTHER_TURN) * np.sqrt((x * x + y * y) * (u * u + v * v))
-            if not alike:
-                return False
-    return True
+class Wanted(NamedTuple):
+    """A character to plan: its code, and its (S, POINTS, 2) strokes in the reference and as predicted.
 
-
-@compiled
-def moments(strokes: Floats, rows: Rows, side: int) -> tuple[float, float]:
-    """The mean and the spread of one coordinate of some rows of (T, POINTS, 2) strokes."""
-    total, squares, count = 0.0, 0.0, len(rows) * strokes.shape[1]
-    for row in rows:
-        for k in range(strokes.shape[1]):
-            total, squares = total + strokes[row, k, side], squares + strokes[row, k, side] ** 2
-    return total / count, np.sqrt(max(squares / count - (total / count) ** 2, 0))
-
-
-@compiled
-def likeness(reference: Floats, own: Floats, sets: Rows, weights: tuple[float, float]) -> Floats:
-    """(D, K) keys of (D, n) sets of rows, whose squared distance is the cost of a swap.
-
-    `own` has the strokes in this hand: as they were written, or as they are predicted.
+    Each row of `bans`, (B, 2), is one of its strokes, or ANY, and a row of the library that it must not get.
+    Flaws count `care` times. Gumbel noise at the `temperature` changes the choice but not its cost.
     """
-    count, steps = sets.shape[1], reference.shape[1] - 1
-    blocks = (2 + count * (4 * len(MARKS) + 2 * steps)) // BLOCK + 1
-    keys = np.zeros((len(sets), blocks * BLOCK), np.float32)
-    unlike, unexpected = np.sqrt(weights[0] / count), np.sqrt(weights[1] / count)
-    for at in range(len(sets)):
-        rows, key, filled = sets[at], keys[at], 2
-        wide, high = moments(reference, rows, 0)[1], moments(reference, rows, 1)[1]
-        spreads = (
-            0.75 * wide + 0.25 * high + 0.01,
-            0.25 * wide + 0.75 * high + 0.01,
-        )  # half of a stretch is free
-        for side in range(2):
-            middle, (own_middle, size) = moments(reference, rows, side)[0], moments(own, rows, side)
-            key[side] = np.log(size + FLAT)
-            for row in rows:
-                for mark in MARKS:
-                    key[filled] = unlike * (reference[row, mark, side] - middle) / spreads[side]
-                    key[filled + 1] = unexpected * (own[row, mark, side] - own_middle) / (size + FLAT)
-                    filled += 2
-        for row in rows:
-            for k in range(steps):
-                x = (reference[row, k + 1, 0] - reference[row, k, 0]) / spreads[0]
-                y = (reference[row, k + 1, 1] - reference[row, k, 1]) / spreads[1]
-                hook = 1.6 if k == steps - 1 else 1.0  # a hook or none makes another character
-                weight = unlike * hook / (np.sqrt(x * x + y * y) + 1e-6)
-                key[filled], key[filled + 1] = weight * x, weight * y
-                filled += 2
-    return keys
+
+    code: int
+    reference: Floats
+    predicted: Floats
+    bans: Rows
+    care: float
+    temperature: float
+    seed: int
+
+
+def candidates_of(library: PartLibrary, costs: Costs, kins: Mapping[str, int]) -> Candidates:
+    """The parts follow in the order of the library's table. `kins` has a number for each of their names."""
+    character, parts = library.table.character, library.table.parts
+    sets = [
+        np.flatnonzero(character[: len(character) - more] == character[more:])[:, None] + np.arange(more + 1)
+        for more in range(costs.longest_run)
+    ]
+    kin_of = {
+        (rows[0], len(rows)): kins[name]
+        for name, part in parts.items()
+        for rows in part.strokes.tolist()
+        if len(rows) == rows[-1] - rows[0] + 1
+    }
+    run_kins = [kin_of.get((first, runs.shape[1]), ANY) for runs in sets for first in runs[:, 0].tolist()]
+    sets += [part.strokes for part in parts.values()]
+    counts = [len(each) for each in sets]
+    starts = np.append(0, np.repeat([each.shape[1] for each in sets], counts).cumsum())
+    found = Candidates(
+        np.append(0, np.cumsum(counts)),
+        starts,
+        np.concatenate([each.ravel() for each in sets]),
+        np.empty((starts[-1], KEY), np.float32),
+        np.empty(sum(counts), np.float32),
+        np.array(run_kins),
+        np.zeros((costs.longest_run, HEAD, costs.longest_run * KEY), np.float32),
+        np.empty((HEAD, len(run_kins)), np.float32),
+        (costs.unlike, costs.unlike_named),
+        costs.unexpected / library.liveliness**2,
+    )
+    appraise(found, library.strokes, library.weights)
+    for group, basis in enumerate(found.bases):
+        first, last = found.groups[group : group + 2]
+        keys = found.keys[starts[first] : starts[last]].reshape(last - first, (group + 1) * KEY)
+        some = keys[:: len(keys) // 500 + 1]
+        some = some - some.sum(0) / max(len(some), 1)
+        basis[:, : keys.shape[1]] = np.linalg.eigh(some.T @ some)[1][:, -HEAD:].T
+        found.heads[:, first:last] = basis[:, : keys.shape[1]] @ keys.T
+    return found
 
 
 @compiled
-def uniform(seed: int, at: int) -> float:
-    """A number between 0 and 1 that depends on these two alone, and not on which others were drawn."""
+def appraise(candidates: Candidates, strokes: Strokes, weights: Flaws) -> None:
+    """Fills in the keys and the flaws."""
+    for at in range(len(candidates.flaws)):
+        first, last = candidates.starts[at], candidates.starts[at + 1]
+        rows, unlike = candidates.rows[first:last], candidates.unlike[int(at >= len(candidates.kins))]
+        fill_keys(
+            candidates.keys[first:last],
+            strokes.reference,
+            strokes.fitted,
+            rows,
+            unlike,
+            candidates.unexpected,
+        )
+        candidates.flaws[at] = flaws_of(strokes, rows, weights)
+
+
+@compiled
+def scrambled(seed: int, at: int) -> int:
+    """31 bits that look random, and depend on these two alone, not on which others were drawn."""
     mixed = (seed ^ at * 0x9E3779B1) & 0x7FFFFFFF
     for _ in range(2):
         mixed = (mixed ^ mixed >> 15) * 0x2C1B3C6D & 0x7FFFFFFF
-    return ((mixed ^ mixed >> 15) + 0.5) / 2**31
+    return mixed ^ mixed >> 15
+
+
+@inner
+def picked(skeleton: Floats, rows: Rows) -> Floats:
+    strokes = np.empty((len(rows), skeleton.shape[1], 2), np.float32)
+    for at in range(len(rows)):
+        for k in range(skeleton.shape[1]):
+            strokes[at, k, 0], strokes[at, k, 1] = skeleton[rows[at], k, 0], skeleton[rows[at], k, 1]
+    return strokes
 
 
 @compiled
-def best_candidates(
-    reference: Floats,
-    predicted: Floats,
-    wanted: Rows,
-    code: int,
-    candidates: Candidates,
-    most: float,
-    care: float,
-    temperature: float,
-    seed: int,
-) -> tuple[Rows, Floats]:
-    """For (1, n) rows of the two tables, the best few candidates under `most` (or -1), and their costs.
+def add_heads(least: Floats, heads: Floats, first: int, basis: Floats, key: Floats) -> None:
+    """Adds what the shapes of a group's runs cost at least."""
+    for component in range(HEAD):
+        ours = np.float32(0)
+        for k in range(len(key)):
+            ours += basis[component, k] * key[k]
+        for at in range(len(least)):
+            least[at] += (heads[component, np.uint64(first + at)] - ours) ** 2
 
-    A character, `code`, never lends to itself: its variants are to differ from it. Unless the candidates are
-    a named part, they must turn as the wanted strokes do. Flaws count `care` times.
-    Gumbel noise at this `temperature` changes the order but not the costs.
+
+@compiled
+def square_distance(key: Floats, keys: Floats, start: int) -> float:
+    square = np.float32(0)
+    for at in range(len(key)):
+        for k in range(KEY):
+            square += (key[at, k] - keys[np.uint64(start + at), k]) ** 2
+    return square
+
+
+@inner
+def cheapest(
+    candidates: Candidates, lender: Strokes, wanted: Wanted, strokes: Rows, group: int, kin: int, most: float
+) -> tuple[int, float]:
+    """The group's best candidate under `most` for some of the wanted strokes, or -1, and its cost.
+
+    A character never lends to itself: its variants are to differ from it. A run must turn and cross as the
+    wanted strokes do. If they are a whole part, of this `kin`, it must be no other whole part, since
+    one that merely looks like it is its twin, as 己 is to 已.
     """
-    key = likeness(reference, predicted, wanted, candidates.weights)[0]
-    best, costs, drawn = np.full(CHOICES, -1, np.intp), np.zeros(CHOICES), np.full(CHOICES, most, np.float32)
-    for at in range(len(candidates.rows)):
-        cost, bound = care * candidates.flaws[at], drawn[-1] + NOISE_LIMIT * temperature
-        for block in range(len(key) // BLOCK):
-            if cost > bound:
-                break
-            ours, theirs, square = key[block * BLOCK :], candidates.keys[at, block * BLOCK :], np.float32(0)
-            for k in range(BLOCK):
-                square += (ours[k] - theirs[k]) * (ours[k] - theirs[k])
-            cost += square
-        if cost > bound or candidates.codes[at] == code:
+    count, run, first = len(strokes), group < len(candidates.bases), candidates.groups[group]
+    keys = np.empty((count, KEY), np.float32)
+    fill_keys(
+        keys,
+        wanted.reference,
+        wanted.predicted,
+        strokes,
+        candidates.unlike[int(not run)],
+        candidates.unexpected,
+    )
+    seed = scrambled(wanted.seed + wanted.code, strokes[0] * 64 + count)
+    least, best, price, drawn = np.empty(candidates.groups[group + 1] - first, np.float32), -1, 0.0, most
+    for at in range(len(least)):
+        least[at] = wanted.care * candidates.flaws[first + at]
+    if run:
+        add_heads(least, candidates.heads, first, candidates.bases[group], keys.reshape(-1))
+    should = np.empty((0, 0), np.float32)
+    for at in range(len(least)):
+        if least[at] + wanted.temperature * GUMBEL[-1] >= drawn:
             continue
-        noisy = cost + temperature * max(np.log(-np.log(uniform(seed, at)) + 1e-9), -NOISE_LIMIT)
-        fits = noisy < drawn[-1]
-        for k in range(0 if candidates.named else wanted.shape[1]):
-            fits = fits and same_turns(reference[wanted[0, k]], candidates.reference[candidates.rows[at, k]])
+        noise = wanted.temperature * GUMBEL[scrambled(seed, at) & 255]
+        if least[at] + noise >= drawn:
+            continue
+        start = candidates.starts[first + at]
+        cost = wanted.care * candidates.flaws[first + at] + square_distance(keys, candidates.keys, start)
+        rows = candidates.rows[start : start + count]
+        fits = cost + noise < drawn and lender.codes[rows[0]] != wanted.code
+        if fits and run and kin != ANY:
+            fits = candidates.kins[first + at] == ANY or candidates.kins[first + at] == kin
+        for k in range(count if fits else 0):
+            for ban in wanted.bans:
+                fits &= ban[1] != rows[k] or (ban[0] != strokes[k] and ban[0] != ANY)
+            fits = fits and (not run or same_turns(wanted.reference[strokes[k]], lender.reference[rows[k]]))
+        if fits and run and count > 1:
+            should = should if len(should) else depths(picked(wanted.reference, strokes))
+            fits = same_topology(should, depths(picked(lender.reference, rows)))
         if fits:
-            k = CHOICES - 1
-            while k and noisy < drawn[k - 1]:
-                best[k], costs[k], drawn[k] = best[k - 1], costs[k - 1], drawn[k - 1]
-                k -= 1
-            best[k], costs[k], drawn[k] = at, cost, noisy
-    return best, costs
+            best, price, drawn = first + at, cost, cost + noise
+    return best, price

@@ -35,8 +35,13 @@ def legibility(inks: Sequence[NDArray[np.uint8]], text: Sequence[str]) -> Floats
     return own - np.log1p(1e-5 - np.exp(own))
 
 
+def read_all(makings: Sequence[Made]) -> list[tuple[Made, float]]:
+    odds = legibility([m.glyph.ink * np.uint8(255) for m in makings], [m.glyph.char for m in makings])
+    return list(zip(makings, odds.tolist(), strict=True))
+
+
 def read(made: Made) -> tuple[Made, float]:
-    return made, float(legibility([made.glyph.ink * np.uint8(255)], [made.glyph.char])[0])
+    return read_all([made])[0]
 
 
 @dataclass(frozen=True)
@@ -109,7 +114,7 @@ def survey(
     """Each character's first making, as read; their lines; and the parts that spoil their borrowers."""
     samples = samples[:: -(-len(samples) // OWN)]
     own = in_batches(lambda batch: list(legibility([s.ink for s in batch], [s.char for s in batch])), samples)
-    firsts = in_batches(lambda batch: [read(next(assembler.makings(char))) for char in batch], text, advance)
+    firsts = in_batches(lambda batch: read_all([next(assembler.makings(c)) for c in batch]), text, advance)
     known = dict(zip(text, firsts, strict=True))
     lines = lines_of(np.array([odds for _, odds in firsts]), np.array(own), assembler.tuning.reading)
     return known, lines, spoilers(assembler, known, dict(zip(text, lines, strict=True)))
@@ -120,7 +125,7 @@ def with_second_reader(
 ) -> Way:
     """What the survey finds is kept for as long as the skeletons, which `learned` names."""
     table, reading, script = assembler.table, assembler.tuning.reading, context.options.script
-    common = sorted(table.text, key=lambda char: -table.source.frequency(char, script))[: reading.checked]
+    common = islice(filter(table.index.__contains__, table.source.by_frequency(script)), reading.checked)
     text = "".join(c for c in common if c not in assembler.library.table.index and c in ocr.alphabet())
     samples = [sample for sample in samples if sample.char in ocr.alphabet()]
     if not text or not samples:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from foundry.core.glyph import EXTENT
+from foundry.core.kernels import inner
 from foundry.core.polylines import Floats, lengths
 from foundry.hanzi.tuning import Flaws
 from foundry.hanzi.warp import Axes
@@ -21,50 +23,64 @@ LIVELY = 8.0  # pixels by which the strokes of a quick hand usually depart from 
 LIFTS = 4000  # kept in memory, at about 10 kB each
 
 
-class Lift(NamedTuple):
-    """Strokes of a donor, ready to lend: (K, 5) discs, (n * POINTS, 2) points, and the sum of their pens."""
+class Strokes(NamedTuple):
+    """What kernels know of the library, a row for each stroke, in its donor's own pixels.
 
-    discs: Floats
+    `reference`, `fitted` and `departures` are (T, POINTS, 2): the printed stroke, the written one, and how
+    that departs from the hand's model, over what is usual. `soundness` is the whole sample's `confidence`.
+    `disputed`, (T, S), is against each stroke of the same donor, whose row is `first` plus its number.
+    `radii` is the pen, without the stroke's own accidents of pressure.
+    """
+
+    reference: Floats
     fitted: Floats
-    radius: float
+    departures: Floats
+    confidence: Floats
+    soundness: Floats
+    disputed: Floats
+    first: Rows
+    codes: Rows
+    radii: Floats
 
 
 class PartLibrary:
-    """The donors' strokes as rows of one table, in each donor's own pixels.
+    """The donors' strokes as rows of one table.
 
-    `fitted` is where the strokes are, and `expected` is where the hand's model would have put them.
-    `radii` is the pen of each, without the stroke's own accidents of pressure. `liveliness` is 1 for a quick
-    hand and half that for a steady one, whose glyphs are held closer to the prediction.
+    `liveliness` is 1 for a quick hand and half that for a steady one, whose glyphs are held closer to the
+    prediction.
     """
 
     def __init__(self, donors: Sequence[Donor], skeletons: Skeletons, weights: Flaws) -> None:
         self.donors, self.weights = donors, weights
-        self.table = Table([donor.char for donor in donors], skeletons.table.source)
-        self.fitted = np.concatenate([donor.skeleton for donor in donors])
+        self.table = table = Table([donor.char for donor in donors], skeletons.table.source)
+        fitted = np.concatenate([donor.skeleton for donor in donors])
         predicted = [skeletons.strokes[skeletons.table.rows(skeletons.table.index[d.char])] for d in donors]
-        self.expected = np.concatenate(predicted) + self.fitted - self.table.centred(self.fitted)
-        self.confidence = np.concatenate([donor.confidence for donor in donors])
-        self.length = np.concatenate([donor.length for donor in donors]) + 1
-        self.disputed = padded([row for donor in donors for row in donor.disputed]).numpy()
-        self.soundness = np.array([donor.confidence.mean() for donor in donors])
-        departures = self.fitted - self.expected
-        self.usual_departure = float(
-            np.median(
-                sizes(departures - self.table.over_characters(departures.mean(1), self.length)[:, None])
-            )
-        )
-        self.liveliness = min(max(self.usual_departure / LIVELY, 0.5), 1.1)
-        self.lift = lru_cache(maxsize=LIFTS)(self._lift)
-        self.axes = axes_of(self.table.reference, self.fitted)
+        departures = table.centred(fitted) - np.concatenate(predicted)
+        length = np.concatenate([donor.length for donor in donors]) + 1
+        moves = departures - table.over_characters(departures.mean(1), length)[:, None]
+        usual = float(np.median(np.hypot(moves[..., 0], moves[..., 1]).mean(1)))
+        self.liveliness = min(max(usual / LIVELY, 0.5), 1.1)
+        self.axes = axes_of(table.reference, fitted)
         self.widths = WidthModel(donors)
-        self.radii = np.concatenate([self.widths.radii(d.skeleton) * self.widths.boldness(d) for d in donors])
+        self.strokes = Strokes(
+            table.reference * np.float32(EXTENT),
+            fitted,
+            (departures / (usual + 1)).astype(np.float32),
+            np.concatenate([donor.confidence for donor in donors]),
+            np.float32([donor.confidence.mean() for donor in donors])[table.character],
+            padded([row for donor in donors for row in donor.disputed]).numpy(),
+            table.starts[table.character],
+            table.codes[table.character],
+            np.concatenate(self.widths.evened),
+        )
+        self.lift = lru_cache(maxsize=LIFTS)(self._lift)
 
     def donor_of(self, row: int) -> Donor:
         return self.donors[self.table.character[row]]
 
     def loan_of(self, rows: tuple[int, ...]) -> Loan:
-        first = int(self.table.starts[self.table.character[rows[0]]])
-        return Loan(self.donor_of(rows[0]).char, tuple(row - first for row in rows))
+        first = int(self.strokes.first[rows[0]])
+        return Loan(chr(self.strokes.codes[first]), tuple(row - first for row in rows))
 
     def rows_of(self, loan: Loan) -> list[int]:
         """The loan's strokes, in every sample of its character."""
@@ -74,31 +90,38 @@ class PartLibrary:
             start + k for start, count in zip(starts, counts, strict=True) for k in loan.strokes if k < count
         ]
 
-    def _lift(self, rows: tuple[int, ...]) -> Lift:
-        discs, at = self.donor_of(rows[0]).lifted(self.loan_of(rows).strokes), list(rows)
-        return Lift(discs, self.fitted[at].reshape(-1, 2), float(self.radii[at].sum()))
-
-    def flaws(self, rows: Rows) -> Floats:
-        """(D,): the cost, for each stroke, of using each of (D, n) sets of one donor's strokes."""
-        donor, w = self.table.character[rows[:, 0]], self.weights
-        inside = self.disputed[rows[:, :, None], (rows - self.table.starts[donor, None])[:, None]].sum(2)
-        disputed = self.disputed[rows].sum(2) - inside
-        departures = self.fitted[rows] - self.expected[rows]
-        oddness = sizes(departures - departures.mean((1, 2), keepdims=True)).max(1) / (
-            self.usual_departure + 1
-        )
-        return (
-            w.unsure * np.square(1 - self.confidence[rows]).mean(1)
-            + w.lost * (1 - self.confidence[rows].min(1)) ** 4
-            + w.suspect * (1 - self.soundness[donor]) ** 6
-            + w.disputed * (1.1 - self.confidence[rows]).mean(1) * disputed.mean(1)
-            + w.odd * np.maximum(oddness - USUAL_ODDNESS, 0)
-        ).astype(np.float32)
+    def _lift(self, rows: tuple[int, ...]) -> Floats:
+        """The (K, 5) discs of some strokes of one donor."""
+        return self.donor_of(rows[0]).lifted(self.loan_of(rows).strokes)
 
 
-def sizes(moves: Floats) -> Floats:
-    """The mean length of (..., POINTS, 2) moves."""
-    return np.hypot(moves[..., 0], moves[..., 1]).mean(-1)
+@inner
+def flaws_of(strokes: Strokes, rows: Rows, weights: Flaws) -> float:
+    """The cost, for each stroke, of using these strokes of one donor."""
+    count, each = len(rows), strokes.departures.shape[1]
+    unsure = doubt = disputed = most_doubt = x = y = oddness = 0.0
+    for row in rows:
+        lacking = 1 - strokes.confidence[row]
+        unsure, doubt, most_doubt = unsure + lacking**2, doubt + lacking, max(most_doubt, lacking)
+        for length in strokes.disputed[row]:
+            disputed += length
+        for other in rows:
+            disputed -= strokes.disputed[row, other - strokes.first[row]]
+        for k in range(each):
+            x, y = x + strokes.departures[row, k, 0], y + strokes.departures[row, k, 1]
+    x, y = x / (count * each), y / (count * each)
+    for row in rows:
+        moves, total = strokes.departures[row], 0.0
+        for k in range(each):
+            total += np.sqrt((moves[k, 0] - x) ** 2 + (moves[k, 1] - y) ** 2)
+        oddness = max(oddness, total / each - USUAL_ODDNESS)
+    return (
+        weights.unsure * unsure / count
+        + weights.lost * most_doubt**4
+        + weights.suspect * (1 - strokes.soundness[rows[0]]) ** 6
+        + weights.disputed * (0.1 + doubt / count) * disputed / count
+        + weights.odd * oddness
+    )
 
 
 def axes_of(reference: Floats, fitted: Floats) -> Axes:

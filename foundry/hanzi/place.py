@@ -1,48 +1,92 @@
 """Places the pieces of one plan on their target."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from foundry.core.kernels import compiled
 from foundry.core.polylines import Floats
+from foundry.hanzi.candidates import picked
+from foundry.hanzi.cover import Plan
 from foundry.hanzi.library import PartLibrary
-from foundry.hanzi.plan import Plan
-from foundry.hanzi.target import Target
+from foundry.hanzi.target import Target, centre
 from foundry.hanzi.tuning import SIMPLE, Placing
-from foundry.hanzi.warp import carried, conform, turn
-from foundry.skeletons.table import Rows
+from foundry.hanzi.warp import Axes, carried, conform, turn
 
 
-@dataclass(frozen=True)
-class Layout:
-    """The (K, 3) discs of the pieces, and the skeleton as it came to lie, about the origin.
+class Layout(NamedTuple):
+    """The (K, 3) discs of the pieces, and the skeleton as it came to lie, in a glyph's picture.
 
-    `pieces`, (S,), numbers each stroke's piece; unlent strokes follow the pieces, one by one. `misses`, (S,),
-    is how far a stroke from another part missed the target before it was bent to it.
+    `misses`, (S,), is how far each stroke missed the target before it was bent to it. `radius` is the pen's.
     """
 
     discs: Floats
     placed: Floats
-    pieces: Rows
     misses: Floats
+    radius: float
 
 
-def place(plan: Plan, target: Target, library: PartLibrary, placing: Placing) -> Layout:
-    count, each = target.predicted.shape[:2]
-    placed, pieces, misses = target.predicted.copy(), np.zeros(count, np.intp), np.zeros(count, np.float32)
-    inked = [np.zeros((0, 3), np.float32)]
-    for at, piece in enumerate(plan.pieces):
-        strokes, lift = np.array(piece.strokes), library.lift(piece.rows)
-        pieces[strokes], goal = at, target.predicted[strokes].reshape(-1, 2)
-        pen = float(target.radii[strokes].sum()) / lift.radius
-        discs, moved = carried(lift.discs, lift.fitted, goal, *library.axes, pen)
-        if count <= SIMPLE and len(strokes) == 1:  # its slope may be all that tells 千 from 干
-            turn(discs, moved, goal)
-        if not piece.named:
-            misses[strokes] = np.hypot(*(moved - goal).T).reshape(-1, each).max(1)
-            conform(discs, moved, goal, placing.slack / (2 if count <= SIMPLE else 1))
-        placed[strokes] = moved.reshape(-1, each, 2)
-        inked.append(discs)
-    for at, stroke in enumerate(plan.unlent, len(plan.pieces)):
-        pieces[stroke] = at
-    return Layout(np.concatenate(inked), placed, pieces, misses)
+@compiled
+def place_piece(
+    piece: int,
+    lifted: Floats,
+    plan: Plan,
+    target: Target,
+    fitted: Floats,
+    radii: Floats,
+    axes: Axes,
+    slack: float,
+    placed: Floats,
+    misses: Floats,
+) -> Floats:
+    """The piece's (K, 3) discs. It fills in its strokes of `placed` and `misses`.
+
+    `fitted` and `radii` are the library's.
+    """
+    count, each = placed.shape[:2]
+    strokes, rows, size, wanted, had = np.empty(count, np.intp), np.empty(count, np.intp), 0, 0.0, 0.0
+    for stroke in range(count):
+        if plan.pieces[stroke] == piece:
+            strokes[size], rows[size], size = stroke, plan.rows[stroke], size + 1
+            wanted, had = wanted + target.radii[stroke], had + radii[plan.rows[stroke]]
+    goal = picked(target.predicted, strokes[:size]).reshape(-1, 2)
+    discs, moved = carried(
+        lifted, picked(fitted, rows[:size]).reshape(-1, 2), goal, axes.rows, axes.inverse, wanted / had
+    )
+    if count <= SIMPLE and size == 1:  # its slope may be all that tells 千 from 干
+        turn(discs, moved, goal)
+    for k in range(len(goal)):
+        miss = np.sqrt((moved[k, 0] - goal[k, 0]) ** 2 + (moved[k, 1] - goal[k, 1]) ** 2)
+        misses[strokes[k // each]] = max(misses[strokes[k // each]], miss)
+    if not plan.named[piece]:
+        conform(discs, moved, goal, slack / (2 if count <= SIMPLE else 1))
+    for k in range(len(goal)):
+        for side in range(2):
+            placed[strokes[k // each], k % each, side] = moved[k, side]
+    return discs
+
+
+def place(
+    plan: Plan, lent: dict[int, tuple[int, ...]], target: Target, library: PartLibrary, placing: Placing
+) -> Layout:
+    """`lent` are the plan's `lent_rows`."""
+    placed, misses = target.predicted.copy(), np.zeros(len(target.radii), np.float32)
+    lender, radius = library.strokes, float(target.radii.sum()) / len(misses)
+    discs = [
+        place_piece(
+            piece,
+            library.lift(rows),
+            plan,
+            target,
+            lender.fitted,
+            lender.radii,
+            library.axes,
+            placing.slack,
+            placed,
+            misses,
+        )
+        for piece, rows in lent.items()
+    ]
+    layout = Layout(np.concatenate(discs) if discs else np.zeros((0, 3), np.float32), placed, misses, radius)
+    centre(placed, layout.discs, radius)
+    return layout

@@ -9,7 +9,7 @@ import numpy as np
 from foundry.core.glyph import Glyph
 from foundry.core.polylines import Floats
 from foundry.hanzi.render import rendered
-from foundry.hanzi.target import NO_GAINS, centring, target_of
+from foundry.hanzi.target import NO_GAINS, centre, target_of
 from foundry.hanzi.way import Made, Way
 from foundry.hanzi.width import WidthModel
 from foundry.skeletons.learn import Skeletons
@@ -28,8 +28,8 @@ class Rendered(Way):
         character = table.index[char]
         for form in count():
             predicted = self.skeletons.strokes[table.rows(character)]
-            target = target_of(table, character, predicted, form, self.widths, self.gains)
-            radius = float(target.radii.mean())
-            scale, shift = centring(target.predicted, radius)
-            ink = rendered(self.renderer, (target.predicted * scale + shift).astype(np.float32), radius)
+            strokes, radii = target_of(char, predicted, form, self.widths, self.gains)
+            radius = float(radii.mean())
+            centre(strokes, np.zeros((0, 3), np.float32), radius)
+            ink = rendered(self.renderer, strokes, radius)
             yield Made(Glyph.of(char, ink, form), "drawn", (), 1.0)

@@ -1,13 +1,17 @@
 """From a predicted skeleton to the lines and the pen that one glyph is placed on."""
 
-from dataclasses import dataclass
+from functools import cache
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
-from foundry.core.glyph import EXTENT
+from foundry.core.kernels import compiled
 from foundry.core.polylines import Floats
+from foundry.hanzi.candidates import scrambled
 from foundry.hanzi.tuning import SIMPLE, Placing
 from foundry.hanzi.width import WidthModel
+from foundry.skeletons.learn import Skeletons
 from foundry.skeletons.priors import priors_of
 from foundry.skeletons.table import Table
 from foundry.strokes.level import settled
@@ -20,66 +24,85 @@ LARGEST_GAIN = 0.14  # as a log
 NO_GAINS = np.zeros((3, 3))
 
 
-@dataclass(frozen=True)
-class Target:
-    """What a glyph is placed on: (S, POINTS, 2) skeletons in pixels about the origin, and (S,) pen radii."""
+class Target(NamedTuple):
+    """What a glyph is placed on: (S, POINTS, 2) strokes in pixels about the origin, and (S,) pen radii."""
 
-    reference: Floats
     predicted: Floats
     radii: Floats
 
 
+@cache
 def traits(strokes: int) -> Floats:
     """What the logs of a glyph's gains are a linear function of."""
     return np.array([1, np.log(max(strokes, SIMPLE) / 10)])
 
 
 def as_proportioned(table: Table, predicted: Floats) -> Floats:
-    """The reference strokes of one character, with only the overall slant, size and place of the predicted.
+    """The table's reference strokes, with only the overall slant, size and place of each predicted character.
 
     They end where most fonts' do: the reference's brush starts a stroke early, which makes 己 look like 已.
     """
     first, last = np.median(priors_of(table)[:, :, [0, -1]], 1).swapaxes(0, 1)
     plain = table.reference + np.linspace(first, last, predicted.shape[1], axis=1, dtype=np.float32)
-    terms = np.insert(plain.reshape(-1, 2), 2, 1, axis=1)
-    return (terms @ np.linalg.lstsq(terms, predicted.reshape(-1, 2))[0]).reshape(predicted.shape)
+    terms = np.insert(plain, 2, 1, axis=2)
+    system, sums = (np.add.reduceat(terms.mT @ x, table.starts[:-1], dtype=float) for x in (terms, predicted))
+    return terms @ (np.linalg.pinv(system, 1e-7) @ sums)[table.character]
 
 
-def for_pieces(
-    table: Table, character: int, predicted: Floats, liveliness: float, placing: Placing
-) -> Floats:
-    """The prediction, with back in it what an average blurs: a simple character's identity, and the sweep."""
-    if len(predicted) <= SIMPLE:
-        plain = as_proportioned(Table(table.text[character], table.source), predicted)
-        predicted = predicted + placing.plain * liveliness**2 * (plain - predicted)
-    return predicted * (1 + placing.flare * liveliness * (np.hypot(*predicted.T).T[..., None] / RIM - 1))
+def for_pieces(skeletons: Skeletons, liveliness: float, placing: Placing) -> Floats:
+    """The predictions, with what an average blurs put back: a simple character's identity, and the sweep."""
+    table, strokes = skeletons.table, skeletons.strokes.copy()
+    if (simple := table.counts[table.character] <= SIMPLE).any():
+        few = Table(list(compress(table.text, table.counts <= SIMPLE)), table.source)
+        strokes[simple] += (
+            placing.plain * liveliness**2 * (as_proportioned(few, strokes[simple]) - strokes[simple])
+        )
+    outward = np.sqrt(np.square(strokes[..., :1]) + np.square(strokes[..., 1:])) / np.float32(RIM) - 1
+    return strokes * (1 + np.float32(placing.flare * liveliness) * outward)
+
+
+@compiled
+def sized(
+    predicted: Floats, terms: Floats, gains: Floats, scatter: float, seed: int, varied: bool
+) -> tuple[Floats, float]:
+    """The strokes at their size, and the factor on their pen."""
+    drawn, factors, strokes = np.empty(7), np.empty(3), np.empty_like(predicted)
+    for at in range(7):
+        drawn[at] = (scrambled(scrambled(seed, at), at) / 2**30 - 1) * 3**0.5  # with a variance of 1
+    for at in range(3):
+        gain = 0.0
+        for k in range(len(terms)):
+            gain += terms[k] * gains[k, at]
+        factors[at] = np.exp(
+            min(max(gain, -LARGEST_GAIN), LARGEST_GAIN) + scatter * gains[-1, at] * drawn[at]
+        )
+    before, after = predicted.reshape(-1, 2), strokes.reshape(-1, 2)
+    for k in range(len(before)):
+        for side in range(2):
+            change = VARIATION * (before[k, 0] * drawn[3 + side] + before[k, 1] * drawn[5 + side])
+            after[k, side] = (before[k, side] + varied * change) * factors[side]
+    return strokes, factors[2]
 
 
 def target_of(
-    table: Table,
-    character: int,
-    predicted: Floats,
-    form: int,
-    widths: WidthModel,
-    gains: Floats,
-    scatter: float = 0,
+    char: str, predicted: Floats, form: int, widths: WidthModel, gains: Floats, scatter: float = 0.0
 ) -> Target:
     """`scatter` is the share of the gains' scatter that is drawn."""
-    reference = table.reference[table.rows(character)] * np.float32(EXTENT)
-    rng = np.random.default_rng([table.codes[character], form])
-    if form:
-        predicted = predicted @ (np.eye(2) + rng.normal(0, VARIATION, (2, 2))).astype(np.float32)
-    drawn = scatter * gains[-1] * rng.uniform(-(3**0.5), 3**0.5, 3)
-    factors = np.exp(
-        (traits(len(predicted)) @ gains[:-1]).clip(-LARGEST_GAIN, LARGEST_GAIN) + drawn, dtype=np.float32
-    )
-    radii = factors[2] * widths.radii(predicted)
-    predicted = predicted * factors[:2]
-    return Target(reference, predicted, radii)
+    strokes, pen = sized(predicted, traits(len(predicted)), gains, scatter, ord(char) << 8 | form, form > 0)
+    return Target(strokes, widths.radii(predicted) * pen)
 
 
-def centring(skeleton: Floats, radius: float) -> tuple[float, Floats]:
-    """The scale and the shift that put strokes about the origin in the middle of a glyph's picture."""
-    points = skeleton.reshape(-1, 2).T.copy()
-    scale, shift = settled(points.min(1) - radius, points.max(1) + radius, np.zeros(2), 1.0)
-    return scale, shift.astype(np.float32)
+@compiled
+def centre(skeleton: Floats, discs: Floats, radius: float) -> None:
+    """Moves strokes about the origin, and their (K, 3) discs, to the middle of a glyph's picture."""
+    points, low, high = skeleton.reshape(-1, 2), np.full(2, 1e9), np.full(2, -1e9)
+    for point in points:
+        for side in range(2):
+            low[side], high[side] = (
+                min(low[side], point[side] - radius),
+                max(high[side], point[side] + radius),
+            )
+    scale, shift = settled(low, high, np.zeros(2), 1.0)
+    for moved in (points, discs):
+        for k in range(len(moved)):
+            moved[k, 0], moved[k, 1] = moved[k, 0] * scale + shift[0], moved[k, 1] * scale + shift[1]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from foundry.core.kernels import compiled
-from foundry.core.polylines import Floats, closest
+from foundry.core.polylines import Floats, nearest, step_length
 
 # In glyph pixels of `depths`. The bands between them are left open, since hands differ there.
 CROSSING = 14.0  # deeper than this, two strokes plainly cross
@@ -15,16 +15,16 @@ APART = -16.0  # under this, they plainly stay apart
 def depths(skeleton: Floats) -> Floats:
     """(S, S): for strokes that cross, the shortest of their four arms; for others, minus their distance."""
     count, each = skeleton.shape[:2]
-    found, run = closest(skeleton)[0], np.zeros((count, each), np.float32)
+    gaps = nearest(skeleton.reshape(-1, 2), skeleton)[0]
+    found, run = np.zeros((count, count), np.float32), np.zeros((count, each), np.float32)
     for a in range(count):
         for k in range(1, each):
-            step = np.hypot(
-                skeleton[a, k, 0] - skeleton[a, k - 1, 0], skeleton[a, k, 1] - skeleton[a, k - 1, 1]
-            )
-            run[a, k] = run[a, k - 1] + step
+            run[a, k] = run[a, k - 1] + step_length(skeleton, a, k)
     for a in range(count):
         for b in range(a):
-            depth = -found[a, b]
+            depth = -1e9
+            for k in range(each):
+                depth = max(depth, -gaps[a * each + k, b], -gaps[b * each + k, a])
             for i in range(each - 1 if depth > APART else 0):
                 x, y = skeleton[a, i, 0], skeleton[a, i, 1]
                 dx, dy = skeleton[a, i + 1, 0] - x, skeleton[a, i + 1, 1] - y
@@ -41,9 +41,19 @@ def depths(skeleton: Floats) -> Floats:
     return found
 
 
-def conflicts(should: Floats, does: Floats) -> Floats:
-    """(S, S) pixels by which the `depths` of strokes plainly break the relation that they should have."""
-    uncrossed = (should > CROSSING) * (MEETING - does)
-    crossed = (should < MEETING) * (does - np.where(should < APART, 0, CROSSING))
-    parted = (should > -MEETING) * (APART - does)
-    return np.maximum(np.maximum(uncrossed, crossed), np.maximum(parted, 0))
+@compiled
+def conflict(should: float, does: float) -> bool:
+    """Whether the depth of two strokes plainly breaks the relation that they should have."""
+    uncrossed = should > CROSSING and does < MEETING
+    crossed = should < MEETING and does > (0 if should < APART else CROSSING)
+    return uncrossed or crossed or (should > -MEETING and does < APART)
+
+
+@compiled
+def same_topology(should: Floats, does: Floats) -> bool:
+    """Whether no two strokes are in `conflict`, by their (S, S) `depths`."""
+    for a in range(len(should)):
+        for b in range(a):
+            if conflict(should[a, b], does[a, b]):
+                return False
+    return True

@@ -1,14 +1,13 @@
 """The tuned values of assembling a hanzi. `python -m lab.score --try GROUP.NAME=VALUE` scores another.
 
 Lengths are in glyph pixels. A cost is for each stroke, unless it says otherwise. Numba keeps a constant from
-another file in its cache after it has changed, so kernels take these as arguments.
+another file in its cache after it has changed, so kernels take these, as named tuples, in arguments.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Flaws:
+class Flaws(NamedTuple):
     """What it costs to borrow some strokes of a sample at all. More of any keeps only tidier ink."""
 
     unsure: float = 0.6  # The strokes may not run where they were found.
@@ -18,8 +17,7 @@ class Flaws:
     odd: float = 0.6  # They are unlike what the rest of the hand says of that part.
 
 
-@dataclass(frozen=True)
-class Costs:
+class Costs(NamedTuple):
     """What it costs to cover a character with pieces. Stretching a piece by a factor of e costs 1."""
 
     unlike: float = 0.16  # Its shape differs in the reference; more borrows fewer strokes from other parts.
@@ -30,11 +28,11 @@ class Costs:
     rendered: float = 2.0  # A stroke from the renderer costs this; more puts up with worse ink instead.
     temperature: float = 0.13  # Gumbel noise of this size spreads the work among donors, in a lively hand.
     care: float = 6.0  # Flaws count so many times in a simple character.
+    sure: float = 0.15  # A part that costs less is taken whole, without a look at its own parts.
     longest_run: int = 8  # So many strokes at most are matched by their shape alone.
 
 
-@dataclass(frozen=True)
-class Placing:
+class Placing(NamedTuple):
     """Where pieces go. The first two count in full for a lively hand, and less for a steady one."""
 
     plain: float = 0.7  # This share of a simple character's prediction gives way to the reference's shape.
@@ -43,16 +41,27 @@ class Placing:
     slack: float = 10.0  # Strokes from another part may miss the target by this; less makes lines wobble.
 
 
-@dataclass(frozen=True)
-class Retries:
-    """What is done about a glyph that fails its check."""
+class Limits(NamedTuple):
+    """The most of each fault that passes the check. More of any but the last retries fewer glyphs."""
 
-    tries: int = 2  # It is planned so many times, and a simple one thrice that; more mends more, slowly.
+    bare: float = 0.55  # This share of a stroke may lack ink.
+    astray: float = 14.0  # A stroke from another part may miss its target by this, before it is bent.
+    foreign: float = 0.1  # This share of a piece's ink may lie far from its strokes.
+    far: float = 9.0  # That is how far, beyond the pen; a third of it in a simple character.
+    overlap: float = 26.0  # For this length a stroke may run in the ink of one that it should clear.
+    hidden: float = 0.6  # This share of a stroke may be lost in other pieces.
+    drift: float = 11.0  # So much paper may open between strokes that should touch.
     held: int = 9  # Up to so many strokes, the reference's topology must hold; more tidies the hand.
 
 
-@dataclass(frozen=True)
-class Reading:
+class Retries(NamedTuple):
+    """What is done about a glyph that fails its check."""
+
+    tries: int = 2  # It is planned so many times, and a simple one thrice that; more mends more, slowly.
+    rendered: float = 0.55  # A stroke from the renderer counts for this fault: it is right, but foreign.
+
+
+class Reading(NamedTuple):
     """The second reader. More of any of these mends more glyphs, takes longer, and makes the font tidier."""
 
     checked: int = 3500  # The OCR reads so many of the commonest characters.
@@ -61,11 +70,11 @@ class Reading:
     tries: int = 4  # So many other makings are tried.
 
 
-@dataclass(frozen=True)
-class Tuning:
+class Tuning(NamedTuple):
     flaws: Flaws = Flaws()
     costs: Costs = Costs()
     placing: Placing = Placing()
+    limits: Limits = Limits()
     retries: Retries = Retries()
     reading: Reading = Reading()
 

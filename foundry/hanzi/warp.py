@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foundry.core.kernels import compiled
+from foundry.core.kernels import compiled, inner
 from foundry.core.polylines import Floats
 
 STIFFNESS = 25.0  # square pixels of spread below which a flat part keeps its thickness
@@ -22,7 +22,7 @@ class Axes(NamedTuple):
     inverse: Floats
 
 
-@compiled
+@inner
 def spread_along(points: Floats, inverse: Floats, side: int) -> tuple[float, float]:
     """The mean and the stiffened spread of (M, 2) points' coordinates along one of the axes."""
     mean = square = 0.0
@@ -40,20 +40,23 @@ def carried(
 
     Along each of the `Axes`, they get the middle and the spread of the `target`. `pen` multiplies the width.
     """
-    landed, moved = np.zeros((len(discs), 3), np.float32), np.zeros((len(fitted), 2), np.float32)
+    landed, moved = np.empty((len(discs), 3), np.float32), np.empty((len(fitted), 2), np.float32)
+    move = np.zeros((3, 2), np.float32)  # what x, y and 1 add to each coordinate
     for side in range(2):
-        (middle, spread), (goal, wanted) = (
-            spread_along(fitted, inverse, side),
-            spread_along(target, inverse, side),
-        )
-        for points, result in ((discs, landed), (fitted, moved)):
-            for k in range(len(points)):
-                place = points[k, 0] * inverse[0, side] + points[k, 1] * inverse[1, side]
-                for way in range(2):
-                    result[k, way] += (goal + (place - middle) * wanted / spread) * axes[side, way]
+        middle, spread = spread_along(fitted, inverse, side)
+        goal, wanted = spread_along(target, inverse, side)
+        for way in range(2):
+            move[0, way] += inverse[0, side] * wanted / spread * axes[side, way]
+            move[1, way] += inverse[1, side] * wanted / spread * axes[side, way]
+            move[2, way] += (goal - middle * wanted / spread) * axes[side, way]
+    for points, result in ((discs, landed), (fitted, moved)):
+        for k in range(len(points)):
+            for way in range(2):
+                result[k, way] = points[k, 0] * move[0, way] + points[k, 1] * move[1, way] + move[2, way]
     for k in range(len(discs)):
-        for column in range(3):
-            landed[k, column] += pen * discs[k, 2 + column]
+        landed[k, 0] += pen * discs[k, 2]
+        landed[k, 1] += pen * discs[k, 3]
+        landed[k, 2] = pen * discs[k, 4]
     return landed, moved
 
 
@@ -75,10 +78,17 @@ def conform(discs: Floats, moved: Floats, target: Floats, allowance: float) -> N
             points[j, 1] += (1 - allowance / worst) * y / total
 
 
+@compiled
 def turn(discs: Floats, moved: Floats, target: Floats) -> None:
     """Turns what `carried` gave, in place, to the target's direction: a stretch alone cannot."""
-    middle = moved.mean(0)
-    (xx, xy), (yx, yy) = (moved - middle).T @ (target - middle)
-    cos, sin = np.array([xx + yy, xy - yx]) / (np.hypot(xx + yy, xy - yx) + 1e-9)
-    for points in (discs[:, :2], moved):
-        points[:] = (points - middle) @ np.array([[cos, sin], [-sin, cos]]) + middle
+    middle = rotation = 0j
+    for k in range(len(moved)):
+        middle += complex(moved[k, 0], moved[k, 1]) / len(moved)
+    for k in range(len(moved)):
+        was, goal = complex(moved[k, 0], moved[k, 1]) - middle, complex(target[k, 0], target[k, 1]) - middle
+        rotation += goal * was.conjugate()
+    rotation *= 1 / (abs(rotation) + 1e-9)
+    for points in (discs, moved):
+        for k in range(len(points)):
+            turned = middle + (complex(points[k, 0], points[k, 1]) - middle) * rotation
+            points[k, 0], points[k, 1] = turned.real, turned.imag

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from foundry.core.kernels import compiled
-from foundry.core.polylines import Floats, nearest
+from foundry.core.polylines import Floats, nearest, step_length
 from foundry.strokes.ownership import Donor
 
 NEIGHBOURHOOD = 20.0  # pixels around a stroke in which others crowd it
@@ -20,13 +20,10 @@ def pen_terms(skeleton: Floats) -> Floats:
     for a in range(count):
         length = 0.0
         for k in range(1, each):
-            length += np.hypot(
-                skeleton[a, k, 0] - skeleton[a, k - 1, 0], skeleton[a, k, 1] - skeleton[a, k - 1, 1]
-            )
+            length += step_length(skeleton, a, k)
             for b in range(count if k % 2 else 0):
-                terms[a, 1] += (
-                    (a != b) * np.exp(-((gaps[a * each + k, b] / NEIGHBOURHOOD) ** 2)) / (each // 2)
-                )
+                if a != b and gaps[a * each + k, b] < 2.5 * NEIGHBOURHOOD:
+                    terms[a, 1] += np.exp(-((gaps[a * each + k, b] / NEIGHBOURHOOD) ** 2)) / (each // 2)
         terms[a, 2], total, crowded = (
             np.log(length / 70 + 0.2),
             total + length,
@@ -39,18 +36,30 @@ def pen_terms(skeleton: Floats) -> Floats:
 
 
 class WidthModel:
+    """`evened` has each donor's radii, without the accidents of pressure of its single strokes."""
+
     def __init__(self, donors: Sequence[Donor]) -> None:
-        terms = np.concatenate([pen_terms(donor.skeleton) for donor in donors])
+        each = [pen_terms(donor.skeleton) for donor in donors]
+        terms = np.concatenate(each)
         weighted = terms.T * np.concatenate([donor.length * donor.confidence + 1 for donor in donors])
         radii = np.log(np.concatenate([donor.radii for donor in donors]))
-        self.coefficients = np.linalg.solve(weighted @ terms + np.diag([0] + [300] * 5), weighted @ radii)
+        ridge = np.diag([0] + [300] * 5)
+        self.coefficients = np.linalg.solve(weighted @ terms + ridge, weighted @ radii).astype(np.float32)
+        usual = [np.exp(own @ self.coefficients) for own in each]
+        boldness = list(map(boldness_of, donors, usual))
+        self.evened = [radii * bolder for radii, bolder in zip(usual, boldness, strict=True)]
         # Logs give a geometric mean; evening the pens must not lighten the page.
-        self.coefficients[0] += np.log(np.mean([self.boldness(donor) for donor in donors]))
+        self.coefficients[0] += np.log(np.mean(boldness))
 
     def radii(self, skeleton: Floats) -> Floats:
         """(S,): the usual radius, in pixels, of each stroke of a character with this skeleton."""
-        return np.exp(pen_terms(skeleton) @ self.coefficients).astype(np.float32)
+        return np.exp(pen_terms(skeleton) @ self.coefficients)
 
     def boldness(self, donor: Donor) -> float:
         """How much wider than usual the pen of this sample was."""
-        return float(np.average(donor.radii / self.radii(donor.skeleton), weights=donor.length + 1))
+        return boldness_of(donor, self.radii(donor.skeleton))
+
+
+def boldness_of(donor: Donor, usual: Floats) -> float:
+    weights = donor.length + 1
+    return float(donor.radii / usual @ weights / weights.sum())

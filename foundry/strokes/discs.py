@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial import KDTree
 
 from foundry.core.kernels import compiled
 from foundry.core.polylines import Floats
@@ -39,39 +38,107 @@ def discs_of(ink: NDArray[np.uint8]) -> Discs:
     smooth = cv2.GaussianBlur(crop, (3, 3), 0.6)
     smooth = smooth if smooth.max() >= 140 else crop  # a mere speck must not vanish
     doubled = cv2.resize(crop, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC) >= 128
-    depth = cv2.distanceTransform(doubled.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
-    depth = np.sqrt(np.rint(depth * depth))  # OpenCV's roots differ in the last bit from run to run
-    sides = cv2.dilate(depth, np.array([[0, 1, 0], [1, 0, 1], [0, 1, 0]], np.uint8))
-    corners = cv2.dilate(depth, np.array([[1, 0, 1], [0, 0, 0], [1, 0, 1]], np.uint8))
-    rows, columns = np.nonzero(doubled & (sides < depth + RIDGE) & (corners < depth + RIDGE * 2**0.5))
-    discs: Floats = np.column_stack([columns / 2 - 0.25, rows / 2 - 0.25, depth[rows, columns] / 2 - EDGE])
-    discs = spaced(discs.astype(np.float32))
-
+    depth = depth_of(doubled)
     axis = axis_of(np.asarray(smooth, np.uint8))
-    columns, rows = axis.astype(int).T
-    radii = cv2.dilate(depth, np.ones((3, 3), np.uint8))[2 * rows, 2 * columns] / 2 - EDGE
-    gaps, anchors = KDTree(axis).query(discs[:, :2])
-    kept = (discs[:, 2] > BURR) | (gaps < 1.2)
-    discs, anchors = discs[kept], anchors[kept]
+    radii, discs, anchors = hung(ridge_of(depth), axis, depth)
     discs[:, :2] += corner
-    return Discs(axis + corner, np.maximum(radii, THINNEST), discs, anchors)
-
-
-def spaced(discs: Floats) -> Floats:
-    """Only the largest disc in each cell of a grid, which is coarser where discs are larger."""
-    discs = discs[np.argsort(-discs[:, 2], kind="stable")]
-    cell = np.where(discs[:, 2] > 5, 2, 1)
-    keys = ((discs[:, 0] + 1) // cell * 1024 + (discs[:, 1] + 1) // cell) * 2 + cell
-    return discs[np.unique(keys, return_index=True)[1]]
+    return Discs(axis + corner, radii, discs, anchors)
 
 
 @compiled
+def depth_of(ink: NDArray[np.bool_]) -> Floats:
+    """The distance to paper, in ink with a margin. OpenCV's spends most of its time on the paper."""
+    height, width = ink.shape
+    upright, depth = np.zeros(ink.shape, np.float32), np.zeros(ink.shape, np.float32)
+    for row in range(1, height - 1):
+        for k in range(width):
+            upright[row, k] = (upright[row - 1, k] + np.float32(1)) * ink[row, k]
+    for row in range(height - 2, 0, -1):
+        for k in range(width):
+            upright[row, k] = min(upright[row, k], upright[row + 1, k] + np.float32(1))
+        here = upright[row]
+        for k in range(1, width - 1):
+            if here[k] > 0:
+                least, step = here[k] ** 2, 1
+                while step * step < least and step <= min(k, width - 1 - k):
+                    least = min(least, np.float32(step * step) + min(here[k - step], here[k + step]) ** 2)
+                    step += 1
+                depth[row, k] = np.sqrt(least)
+    return depth
+
+
+@compiled
+def ridge_of(depth: Floats) -> Floats:
+    """The (K, 3) discs that no neighbour holds, from the depth of ink at twice its size, with a margin.
+
+    Only the largest in each cell of a grid is kept; the grid is coarser where discs are larger.
+    """
+    height, width = depth.shape
+    slots, found = np.zeros((2, height // 2 + 2, width // 2 + 2), np.int32), 0
+    discs = np.empty((depth.size // 2, 3), np.float32)
+    for row in range(1, height - 1):
+        above, here, below = depth[row - 1], depth[row], depth[row + 1]
+        for k in range(1, width - 1):
+            if here[k] == 0 or max(above[k], below[k], here[k - 1], here[k + 1]) >= here[k] + RIDGE:
+                continue
+            if max(above[k - 1], above[k + 1], below[k - 1], below[k + 1]) >= here[k] + RIDGE * 2**0.5:
+                continue
+            radius = np.float32(here[k] / 2 - EDGE)
+            coarse = int(radius > 5)
+            cell = coarse, (row + 1) >> (1 + coarse), (k + 1) >> (1 + coarse)
+            if slots[cell] == 0:
+                slots[cell] = found = found + 1
+            elif radius <= discs[slots[cell] - 1, 2]:
+                continue
+            at = slots[cell] - 1
+            discs[at, 0], discs[at, 1], discs[at, 2] = k / 2 - 0.25, row / 2 - 0.25, radius
+    return discs[:found]
+
+
+@compiled
+def hung(discs: Floats, axis: Floats, depth: Floats) -> tuple[Floats, Floats, NDArray[np.intp]]:
+    """The radii along the axis; the discs that are more than grain; and the axis point nearest to each."""
+    radii = np.full(len(axis), THINNEST, np.float32)
+    for at in range(len(axis)):
+        for near in range(9):
+            row, column = 2 * int(axis[at, 1]) + near // 3 - 1, 2 * int(axis[at, 0]) + near % 3 - 1
+            radii[at] = max(radii[at], depth[row, column] / 2 - EDGE)
+    kept, anchors, found, level = np.empty_like(discs), np.zeros(len(discs), np.intp), 0, 0
+    for k in range(len(discs)):
+        x, y, least = discs[k, 0], discs[k, 1], np.float32(1e9)
+        while level < len(axis) - 1 and axis[level, 1] < y:
+            level += 1
+        for step in range(-1, 2, 2):
+            at = level + min(step, 0)
+            while 0 <= at < len(axis) and ((axis[at, 1] - y) ** 2 < least or step * (axis[at, 1] - y) < 0):
+                square = (axis[at, 0] - x) ** 2 + (axis[at, 1] - y) ** 2
+                anchors[found] = at if square < least else anchors[found]
+                least = min(square, least)
+                at += step
+        kept[found, 0], kept[found, 1], kept[found, 2] = x, y, discs[k, 2]
+        found += discs[k, 2] > BURR or least < 1.2**2
+    return radii, kept[:found], anchors[:found]
+
+
 def ink_of(discs: Floats) -> NDArray[np.uint8]:
     """A (SIDE, SIDE) picture of (K, 3) discs, 1 for ink."""
-    canvas = np.zeros((SIDE, SIDE), np.uint8)
+    return np.unpackbits(bits_of(discs).view(np.uint8), bitorder="little").reshape(SIDE, SIDE)
+
+
+@compiled
+def bits_of(discs: Floats) -> NDArray[np.uint64]:
+    """The same, 64 pixels to a word, so that a disc's row is one step."""
+    words, ones = np.zeros((SIDE, SIDE // 64), np.uint64), ~np.uint64(0)
     for k in range(len(discs)):
-        x, y, radius = discs[k, 0], discs[k, 1], max(discs[k, 2], THINNEST)
-        for row in range(max(int(np.ceil(y - radius)), 0), min(int(y + radius) + 1, SIDE)):
-            half = np.sqrt(max(radius * radius - (row - y) ** 2, 0.0))
-            canvas[row, max(int(np.ceil(x - half)), 0) : max(int(x + half) + 1, 0)] = 1
-    return canvas
+        x, y, radius = discs[k, 0], discs[k, 1], max(discs[k, 2], np.float32(THINNEST))
+        top, bottom = max(int(np.ceil(y - radius)), 0), min(int(y + radius) + 1, SIDE)
+        for word in range(max(int(x - radius), 0) >> 6, min((int(x + radius) >> 6) + 1, SIDE // 64)):
+            middle = x - np.float32(64 * word)
+            for row in range(top, bottom):
+                half = np.sqrt(max(radius * radius - (np.float32(row) - y) ** 2, np.float32(0)))
+                first, last = int(np.ceil(middle - half)), int(np.floor(middle + half))
+                span = ones << np.uint64(min(max(first, 0), 63)) & ones >> np.uint64(
+                    63 - min(max(last, 0), 63)
+                )
+                words[np.uint64(row), np.uint64(word)] |= span * np.uint64((first < 64) & (last >= 0))
+    return words

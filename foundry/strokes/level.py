@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from foundry.core.characters import is_hanzi
 from foundry.core.glyph import EXTENT
+from foundry.core.kernels import compiled
 from foundry.core.parallel import in_batches
 from foundry.core.sample import BOX, SIDE, Sample
 from foundry.reference import Reference
@@ -27,15 +28,17 @@ def box_of(ink: NDArray[np.uint8]) -> NDArray[np.float64]:
     return np.array([[x, y], [x + width, y + height]]) - 0.5
 
 
+@compiled
 def settled(
     low: NDArray[np.floating], high: NDArray[np.floating], mass: NDArray[np.floating], scale: float
 ) -> tuple[float, NDArray[np.floating]]:
     """The scale, at most `scale`, and then the shift that put ink in the middle of a glyph's picture."""
-    scale = min(scale, LARGEST / max(float((high - low).max()), 1))
-    middle, slack = (low + high) / 2, (LARGEST - scale * (high - low)) / 2
-    return scale, (SIDE - 1) / 2 - scale * middle + np.clip(
-        MASS_SHARE * scale * (middle - mass), -slack, slack
-    )
+    scale, shift = min(scale, LARGEST / max(high[0] - low[0], high[1] - low[1], 1.0)), np.empty(2)
+    for side in range(2):
+        middle, slack = (low[side] + high[side]) / 2, (LARGEST - scale * (high[side] - low[side])) / 2
+        towards_mass = min(max(MASS_SHARE * scale * (middle - mass[side]), -slack), slack)
+        shift[side] = (SIDE - 1) / 2 - scale * middle + towards_mass
+    return scale, shift
 
 
 def source_scale(samples: Sequence[Sample], reference: Reference) -> float:

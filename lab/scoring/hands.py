@@ -68,7 +68,7 @@ def stages_for(source: CompleteHand, given: str, reference: Reference, options: 
     context = start_build(options, Silent())
     cached = Context(options, context.device, Cache(CACHE / source.name / str(len(given)), version), Silent())
     hand = level_hand(source.samples(given), reference)
-    donors = recover_strokes(hand.teachers, reference, cached)
+    donors = recover_strokes(hand.teachers, reference, cached, hand.originals)
     return Stages(hand, donors, learn_style(hand, donors, {*GB2312, *given}, reference, cached), context)
 
 

@@ -10,11 +10,14 @@ from foundry.core.cache import Cache
 from foundry.core.polylines import lengths
 from foundry.core.sample import Sample
 from foundry.hanzi.calibrate import calibrated
-from foundry.hanzi.candidates import same_turns
-from foundry.hanzi.check import FAR, faults_of
+from foundry.hanzi.check import Fault, faults_of
+from foundry.hanzi.cover import UNLENT, Plan
 from foundry.hanzi.despeckle import despeckle
-from foundry.hanzi.plan import Plan
+from foundry.hanzi.likeness import same_turns
+from foundry.hanzi.place import Layout
+from foundry.hanzi.plan import lent_rows
 from foundry.hanzi.render import polylines
+from foundry.hanzi.tuning import TUNED
 from foundry.hanzi.warp import carried, conform, turn
 from foundry.hanzi.written import AsWritten
 from foundry.reference import bundled
@@ -52,14 +55,26 @@ def test_predicted_skeletons_have_the_hands_slant(hand):
     assert matrix[0, 1] / matrix[0, 0] == pytest.approx(-0.075, abs=0.025)
 
 
-def test_every_stroke_is_planned_once(hand):
+def unlent(pieces):
+    count = len(pieces)
+    return Plan(np.full(count, UNLENT), np.array(pieces), np.zeros(count, bool), np.zeros(count, "f"))
+
+
+def test_each_piece_has_its_own_strokes_of_one_other_character(hand):
     planner = hand.assembler().planner
     for row, char in enumerate(hand.text):
-        pieces, unlent = planner.plan(row)
-        assert sorted([*unlent, *(stroke for piece in pieces for stroke in piece.strokes)]) == list(
-            range(bundled().stroke_count(char))
-        )
-        assert all(planner.library.donor_of(piece.rows[0]).char != char for piece in pieces)
+        plan = planner.plan(row)
+        assert (plan.pieces[plan.pieces] == plan.pieces).all()
+        for rows in lent_rows(plan).values():
+            (donor,) = {planner.library.donor_of(row) for row in rows}
+            assert donor.char != char and len(set(rows)) == len(rows)
+
+
+def test_the_principal_components_rule_out_no_cheaper_run(hand):
+    planner, blind = hand.assembler().planner, hand.assembler().planner
+    blind.candidates.heads[:] = blind.candidates.bases[:] = 0
+    for row in range(0, len(hand.text), 3):
+        assert planner.plan(row).rows.tolist() == blind.plan(row).rows.tolist()
 
 
 def test_made_glyphs_are_the_characters_that_were_asked_for(made):
@@ -82,8 +97,8 @@ def test_a_twin_never_stands_in_for_another(hand):
     for written, *others in hand.twins:
         for char in others:
             row = hand.text.index(char)
-            pieces = assembler.planner.plan(row).pieces
-            assert len(pieces) > 1 or assembler.library.donor_of(pieces[0].rows[0]).char != written
+            first, *more = lent_rows(assembler.planner.plan(row)).values()
+            assert more or assembler.library.donor_of(first[0]).char != written
             axis = axis_of(next(assembler.makings(char)).glyph.ink * np.uint8(255))
             assert apart(axis, char) < apart(axis, written), char
 
@@ -103,9 +118,8 @@ def test_a_radical_comes_from_several_donors(hand):
     planner, lenders = hand.assembler().planner, Counter()
     for char in hand.unwritten:
         for part in bundled().parts(char).children:
-            for piece in planner.plan(hand.text.index(char)).pieces:
-                if part.name == "亻" and piece.strokes == part.strokes:
-                    lenders[piece.rows] += 1
+            if part.name == "亻":
+                lenders[planner.plan(hand.text.index(char)).rows[part.strokes[0]]] += 1
     assert len(lenders) >= 3
 
 
@@ -190,7 +204,9 @@ def test_only_a_stroke_that_misses_by_much_is_bent(seed):
 def test_a_stroke_is_turned_to_its_target(seed):
     target, angle = bundled().skeleton("乙")[0] * 150, np.random.default_rng(seed).uniform(-1, 1)
     middle = target.mean(0)
-    moved = (target - middle) @ cv2.getRotationMatrix2D((0, 0), np.degrees(angle), 1)[:, :2] + middle
+    moved = (target - middle) @ cv2.getRotationMatrix2D((0, 0), np.degrees(angle), 1)[:, :2].astype(
+        "f"
+    ) + middle
     discs = np.insert(moved, 2, 3, axis=1)
     turn(discs, moved, target)
     assert discs == pytest.approx(np.insert(target, 2, 3, axis=1), abs=1e-2)
@@ -199,9 +215,11 @@ def test_a_stroke_is_turned_to_its_target(seed):
 def test_the_renderer_inks_what_no_sample_offers(hand):
     assembler, row = hand.assembler(), hand.text.index("清")
     predicted = hand.skeletons.strokes[hand.skeletons.table.rows(row)]
-    attempt = assembler.ink(assembler.target(row), Plan([], tuple(range(11))))
-    assert attempt.faults.max() < 1
-    assert pen(attempt.ink) == pytest.approx(assembler.library.widths.radii(predicted).mean(), rel=0.25)
+    draft = assembler.draft(row, assembler.target(row), unlent(range(11)))
+    assert draft.fault < 1
+    assert pen(assembler.finished(draft)) == pytest.approx(
+        assembler.library.widths.radii(predicted).mean(), rel=0.25
+    )
 
 
 def test_a_stray_blob_goes_and_a_dot_of_the_same_size_stays():
@@ -217,11 +235,12 @@ class TestCheck:
     reference = bundled().skeleton("呈") * 200 + 28
     pieces = np.array([0, 0, 0, 1, 1, 1, 1])
 
-    def faults(self, placed, inked=None, pieces=None):
-        ink = polylines(placed if inked is None else inked, 7).view(np.uint8)
+    def faults(self, placed, inked=None, pieces=pieces, reference=reference):
+        ink, count = polylines(placed if inked is None else inked, 7).view(np.uint8), len(placed)
+        layout = Layout(np.zeros((0, 3), "f"), placed, np.zeros(count, "f"), 3.5)
         return faults_of(
-            ink, placed, self.reference, self.reference, self.pieces if pieces is None else pieces, 3.5, FAR
-        )
+            ink, reference, layout, unlent(pieces)._replace(rows=np.arange(count)), TUNED.limits
+        ).T
 
     def moved(self, strokes, by):
         placed = self.reference.copy()
@@ -229,29 +248,28 @@ class TestCheck:
         return placed
 
     def test_a_right_glyph_passes(self):
-        assert self.faults(self.reference).worst().max() < 0.5
+        assert self.faults(self.reference).max() < 0.5
 
     def test_a_missing_stroke(self):
-        assert (self.faults(self.reference, np.delete(self.reference, 4, 0)).missing > 1).tolist() == [
+        assert (self.faults(self.reference, np.delete(self.reference, 4, 0))[Fault.MISSING] > 1).tolist() == [
             k == 4 for k in range(7)
         ]
 
     def test_foreign_ink(self):
         stray = np.linspace([20, 30], [30, 110], 12, dtype="f")[None]
-        assert self.faults(self.reference, np.concatenate([self.reference, stray])).foreign[0] > 1
+        assert self.faults(self.reference, np.concatenate([self.reference, stray]))[Fault.FOREIGN, 0] > 1
 
     def test_parts_that_collide(self):
         gap = self.reference[3, :, 1].mean() - self.reference[2, :, 1].mean()
-        assert self.faults(self.moved([0, 1, 2], [0, gap])).collision.max() > 1
+        assert self.faults(self.moved([0, 1, 2], [0, gap]))[Fault.COLLISION].max() > 1
 
     def test_a_dot_that_is_lost_in_another_stroke(self):
         reference, pieces = bundled().skeleton("玉") * 200 + 28, np.array([0, 0, 0, 0, 1])
         placed = reference.copy()
         placed[4] = np.linspace(reference[3, 7], reference[3, 7] + [22, 3], 12)
-        faults = faults_of(
-            polylines(placed, 7).view(np.uint8), placed, reference, reference, pieces, 3.5, FAR
-        )
-        assert faults.collision[4] > 1
+        assert self.faults(placed, pieces=pieces, reference=reference)[Fault.COLLISION, 4] > 1
 
     def test_strokes_that_drift_apart(self):
-        assert self.faults(self.moved([6], [0, 24]), pieces=np.array([0, 0, 0, 1, 1, 1, 2])).drift[6] > 1
+        assert (
+            self.faults(self.moved([6], [0, 24]), pieces=np.array([0, 0, 0, 1, 1, 1, 2]))[Fault.DRIFT, 6] > 1
+        )

@@ -27,7 +27,7 @@ def spoiled(hand, firsts):
         discs[swapped, 1] = points[:, 1].min() + points[:, 1].max() - discs[swapped, 1]
         return replace(donor, discs=discs)
 
-    unchecked = replace(TUNED, retries=replace(TUNED.retries, tries=1))
+    unchecked = TUNED._replace(retries=TUNED.retries._replace(tries=1))
     assembler = hand.assembler([spoil(d) if d.char == loan.char else d for d in hand.donors], unchecked)
     borrowers = [char for char, made in firsts.items() if loan in made.loans]
     return assembler, loan, {char: read(next(assembler.makings(char))) for char in borrowers}

@@ -10,7 +10,7 @@ from foundry.core.sample import SIDE, Sample
 from foundry.hanzi.render import polylines
 from foundry.reference import GB2312, bundled
 from foundry.strokes import recover as stage
-from foundry.strokes.discs import discs_of, ink_of
+from foundry.strokes.discs import depth_of, discs_of, ink_of
 from foundry.strokes.find import Fit
 from foundry.strokes.level import box_of, level
 from foundry.strokes.match import axis_of, matched, misfit
@@ -31,6 +31,21 @@ def test_the_nearest_point_of_a_stroke_is_found(seed):
     assert gaps == pytest.approx(np.linalg.norm(points[:, None, None] - dense, axis=-1).min(2), abs=0.4)
     feet = at_places(skeleton, np.arange(3), places)[0]
     assert gaps == pytest.approx(np.linalg.norm(points[:, None] - feet, axis=-1), abs=0.01)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_depth_of_ink_is_its_distance_to_paper(seed):
+    ink = np.pad(cv2.blur(np.random.default_rng(seed).random((70, 90)), (13, 13)) > 0.49, 1)
+    theirs = cv2.distanceTransform(ink.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    assert np.abs(depth_of(ink) - theirs).max() < 1e-3
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_discs_ink_the_pixels_within_their_radius(seed):
+    discs = np.random.default_rng(seed).uniform([-20, -20, 1], [276, 276, 5 + 25 * seed], (12, 3)).astype("f")
+    y, x = np.mgrid[:256, :256, :1][:2]
+    inside = (discs[:, 2] - np.hypot(x - discs[:, 0], y - discs[:, 1])).max(2)
+    assert (ink_of(discs) == (inside > 0))[np.abs(inside) > 0.01].all()
 
 
 def test_discs_give_the_ink_back(hand):

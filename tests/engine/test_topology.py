@@ -3,7 +3,7 @@ import pytest
 from shapely import LineString
 
 from foundry.core.glyph import EXTENT
-from foundry.hanzi.topology import conflicts, depths
+from foundry.hanzi.topology import depths, same_topology
 from foundry.reference import bundled
 from foundry.skeletons.table import Table
 
@@ -30,14 +30,14 @@ def test_a_depth_is_the_shortest_arm_of_a_crossing_or_minus_the_distance(seed):
 @pytest.mark.parametrize("twins", ["力刀", "夫天", "牛午", "失矢"])
 def test_twins_conflict_with_each_other_and_not_with_themselves(twins):
     first, second = map(depths_of, twins)
-    assert conflicts(first, second).any() and conflicts(second, first).any()
-    assert not conflicts(first, first).any()
+    assert not same_topology(first, second) and not same_topology(second, first)
+    assert same_topology(first, first)
 
 
 @pytest.mark.parametrize(("char", "lender"), [("王", "玉"), ("早", "草"), ("休", "体")])
 def test_a_simple_character_is_lifted_from_one_that_holds_it(char, lender, hand, recover, write):
     from foundry.hanzi.library import PartLibrary
-    from foundry.hanzi.plan import Planner
+    from foundry.hanzi.plan import Planner, lent_rows
     from foundry.hanzi.tuning import TUNED
     from foundry.skeletons.learn import baseline_skeletons
     from foundry.strokes.level import level
@@ -47,5 +47,5 @@ def test_a_simple_character_is_lifted_from_one_that_holds_it(char, lender, hand,
     donors = [*others, *recover(level(write(lender), bundled()))]
     skeletons = baseline_skeletons(donors, Table(char + "".join(d.char for d in donors), bundled()))
     library = PartLibrary(donors, skeletons, TUNED.flaws)
-    (piece,), unlent = Planner(library, skeletons, TUNED.costs, 0).plan(0)
-    assert (library.loan_of(piece.rows).char, unlent) == (lender, ())
+    (rows,) = lent_rows(Planner(library, skeletons, TUNED.costs, 0).plan(0)).values()
+    assert (library.loan_of(rows).char, len(rows)) == (lender, bundled().stroke_count(char))

@@ -83,7 +83,9 @@ def measure_lines(page: Page, boxes: Grey) -> list[Line]:
 def strip_of(page: Page, line: Line) -> Grey:
     """(HEIGHT, W) darkness along the line, with a stroke at 255."""
     step = STRIP * line.size / HEIGHT / 2
-    x = line.left + step / SQUEEZE * np.arange(2 * FRAME * max(2, round(len(line.y) * SQUEEZE / step / FRAME / 2)))
+    x = line.left + step / SQUEEZE * np.arange(
+        2 * FRAME * max(2, round(len(line.y) * SQUEEZE / step / FRAME / 2))
+    )
     y = line.at(x) + step * (np.arange(2 * HEIGHT)[:, None] - HEIGHT + 0.5)
     across, down = (np.broadcast_to(values, y.shape).astype(np.float32) for values in (x, y))
     strip = shrunk(cv2.remap(page.dark, across, down, cv2.INTER_LINEAR), 0.5)
