@@ -25,6 +25,8 @@ from foundry.hanzi.way import Ways
 from foundry.intake.readiness import require_enough
 from foundry.reference import Reference, bundled
 from foundry.signs.cached import cached_signs
+from foundry.strokes import ocr
+from foundry.strokes.fits import finder
 from foundry.strokes.hand import level_hand
 from foundry.strokes.match import evenly
 from foundry.strokes.recover import recover_strokes
@@ -86,6 +88,8 @@ def load_ahead_of_work() -> None:
     reference.by_frequency()
     reference.parts("永")
     evenly(reference.skeleton("永"))  # the first kernel starts Numba
+    finder()
+    ocr.alphabet()
 
 
 def learn_ways(samples: Sequence[Sample], options: Options, cache: Path | None, choices: Choices) -> Ways:

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from foundry.core.errors import HandfontError
+from foundry.core.progress import STAGES
 from store import choices, jobs, leases, leftovers, samples
 from store.errors import StoreError
 from store.files import attempt_folder, cache_folder, is_disk_full
@@ -26,6 +27,7 @@ from worker.standby import Standby
 
 WATCH_SECONDS = 0.25  # between looks at the cache, the clock and the order to stop
 RETRY_SECONDS = 0.5  # between tries at a database or storage that is away
+LAST_STAGE = list(STAGES)[-1]
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -158,6 +160,8 @@ class Attempt:
                     raise Crashed(name) from RuntimeError(words)
                 case "advance":
                     heartbeat.advance(*content)
+                    if content == (LAST_STAGE, 0):  # it leaves a core idle, and a rebuild may follow at once
+                        self.standby.prepare()
                 case "preview":
                     heartbeat.preview(content)
                 case "notice":

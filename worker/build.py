@@ -54,9 +54,9 @@ def _past(order: dict[str, Any], progress: Reporter) -> dict[str, Any]:
 
 
 def build(order: dict[str, Any], progress: Reporter) -> dict[str, bytes]:
-    from foundry.intake.storage import from_png
+    from foundry.intake.storage import from_pngs
 
-    samples = [from_png(char, png, source) for char, png, source in order["samples"]]
+    samples = from_pngs(order["samples"])
     result = load(sys.argv[1])(
         samples, Options(**order["options"]), progress, Path(order["cache"]), **_past(order, progress)
     )
@@ -80,6 +80,7 @@ def get_ready() -> None:
         with suppress(Exception):
             load("worker.rehearsal:rehearse_if_due")()
             pipeline.load_ahead_of_work()
+            load("foundry.core.cache:engine")()
 
 
 def die_with_lease(parent: Parent, seconds: float) -> None:

@@ -107,10 +107,10 @@ def makings(
 
 
 def _learned(materials: Materials) -> "Ways":
-    from foundry.intake.storage import from_png
+    from foundry.intake.storage import from_pngs
 
     learn = load(f"{materials.engine.partition(':')[0]}:learn_ways")
-    samples = [from_png(*sample) for sample in materials.samples]
+    samples = from_pngs(materials.samples)
     with TemporaryDirectory() as folder:
         for name, data in materials.stages.items():
             Path(folder, name).write_bytes(data)

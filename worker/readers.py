@@ -6,11 +6,9 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from foundry.core.errors import HandfontError
+from foundry.core.process import ONE_THREAD
 from store.settings import MEGABYTE, Settings
 from worker.process import Child, Gone
-
-# The pool is the parallelism. On a big machine, a buffer for each core would also use up the memory cap.
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)

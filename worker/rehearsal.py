@@ -15,7 +15,6 @@ from foundry.core.cache import digest
 from foundry.core.options import MIN_SAMPLES, Options
 from foundry.core.process import dedicate
 from foundry.core.progress import Silent
-from foundry.intake import demo
 from foundry.pipeline import make_font
 from foundry.reference import Reference, Repertoire
 
@@ -35,6 +34,8 @@ def kernels() -> set[Any]:
 
 
 def rehearse() -> None:
+    from foundry.intake import demo  # seldom needed, and each job has a new process
+
     reference = _Abridged()
     samples = demo.samples(reference.sheet_characters()[:MIN_SAMPLES] + "a，")
     make_font(samples, Options(device="cpu"), Silent(), reference=reference)

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from app.terminal.arguments import add_inputs
+from foundry.core.process import dedicate
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,6 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    dedicate()
     from foundry.core.errors import InputError
     from foundry.intake.inputs import by_character, read_paths
     from foundry.intake.outputs import write_samples

@@ -16,7 +16,7 @@ from foundry.intake.problems import Refusal
 from foundry.intake.reading import Reading, read_files
 from foundry.intake.repeats import earlier_readings
 
-MAX_THREADS = 4  # each holds a page, about 200 MB
+MAX_THREADS = 10  # each holds a page, about 200 MB
 
 
 def read_paths(paths: Iterable[Path], threads: int | None = None, text: str = "") -> list[Reading]:

@@ -2,13 +2,16 @@
 
 import io
 import json
-from collections.abc import Mapping
+import zlib
+from collections.abc import Mapping, Sequence
+from itertools import starmap
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
+from foundry.core.parallel import in_batches
 from foundry.core.sample import SIDE, Doubt, Sample, Source
 from foundry.intake.characters import is_writable
 from foundry.intake.problems import Refusal
@@ -39,7 +42,7 @@ def to_png(sample: Sample) -> bytes:
     if sample.score or sample.others:
         note |= {"others": sample.others, "score": sample.score}
     info.add_text(KEYWORD, json.dumps(note))
-    Image.fromarray(255 - sample.ink).save(file, "PNG", pnginfo=info)
+    Image.fromarray(255 - sample.ink).save(file, "PNG", pnginfo=info, compress_type=zlib.Z_RLE)
     return file.getvalue()
 
 
@@ -52,6 +55,11 @@ def from_png(char: str, data: bytes, source: Source = "picture") -> Sample:
     except (OSError, SyntaxError, Image.DecompressionBombError):
         pass
     raise Refusal("damaged_file").about(f"The sample of {char}")
+
+
+def from_pngs(files: Sequence[tuple[str, bytes, Source]]) -> list[Sample]:
+    """`from_png` of each, on every core."""
+    return in_batches(lambda batch: list(starmap(from_png, batch)), files)
 
 
 def recorded(info: Mapping[Any, Any]) -> Note | None:

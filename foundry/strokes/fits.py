@@ -20,8 +20,12 @@ CPU = torch.device("cpu")
 _found: WeakKeyDictionary[Reference, WeakKeyDictionary[Sample, Fit]] = WeakKeyDictionary()
 
 
-@cache
 def finder(device: torch.device = CPU) -> Finder:
+    return _loaded(device)
+
+
+@cache
+def _loaded(device: torch.device) -> Finder:
     one_thread_a_task()
     with torch.random.fork_rng([]):  # making the network draws numbers, and only the first build makes it
         return pretrained(Finder()).to(device)

@@ -14,11 +14,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+from foundry.core.process import ONE_THREAD
 from foundry.writing.options import DPI, MAX_CHARACTERS, PAGE_SIZES
 from foundry.writing.paper import STATIONERY
 
 SIZE = 8.0  # mm
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
 
 
 def handright(font: Path, text: Path, folder: Path) -> None:
