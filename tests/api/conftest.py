@@ -7,6 +7,7 @@ from app.api import create_app
 from store.settings import Settings
 from store.store import open_store
 from tests.api.kit import Standin, User, cancel_all
+from worker.readers import Readers
 
 
 @pytest.fixture(scope="session")
@@ -18,24 +19,31 @@ def standin(tmp_path_factory):
         yield standin
 
 
+@pytest.fixture(scope="session")
+def readers():
+    """One pool for all the applications in this process, since a reader takes seconds to start."""
+    with closing(Readers(Settings())) as readers:
+        yield readers
+
+
 @contextmanager
-def running_app(data, base_url="http://127.0.0.1:8000", **settings):
+def running_app(readers, data, base_url="http://127.0.0.1:8000", **settings):
     """The application, with its embedded worker, inside this process. No port is bound."""
     elsewhere = dict.fromkeys(("database_url", "storage_url", "broker_url", "operator_key"))
-    store = open_store(Settings(**elsewhere | {"data": data, "sweep_seconds": 0.3} | settings))
+    store = open_store(Settings(**elsewhere | {"data": data, "sweep_seconds": 1} | settings))
     with closing(store.database), TestClient(create_app(store), base_url=base_url) as client:
-        client.store = store
+        client.store, client.app.state.service.readers = store, readers
         yield client
 
 
 @pytest.fixture
-def open_client(tmp_path_factory, standin):
+def open_client(tmp_path_factory, standin, readers):
     """Starts an application with settings of its own, which ends with the test."""
     with ExitStack() as stack:
 
         def open_client(*arguments, data=None, **settings):
             return stack.enter_context(
-                running_app(data or tmp_path_factory.mktemp("data"), *arguments, **settings)
+                running_app(readers, data or tmp_path_factory.mktemp("data"), *arguments, **settings)
             )
 
         yield open_client
@@ -43,8 +51,9 @@ def open_client(tmp_path_factory, standin):
 
 
 @pytest.fixture(scope="session")
-def shared_client(tmp_path_factory, standin):
-    with running_app(tmp_path_factory.mktemp("data"), costly_per_minute=10_000, allow_paper=True) as client:
+def shared_client(tmp_path_factory, standin, readers):
+    data = tmp_path_factory.mktemp("data")
+    with running_app(readers, data, costly_per_minute=10_000, allow_paper=True) as client:
         yield client
 
 

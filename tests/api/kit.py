@@ -51,13 +51,16 @@ def zipped(characters=CHARACTERS, seed=0):
 
 
 def until(condition, what="the condition"):
-    """Waits for a true value and returns it. A server that is not up yet counts as false."""
-    deadline = time.monotonic() + PATIENCE
-    while time.monotonic() < deadline:
+    """Waits for a true value and returns it. A server that is not up yet counts as false.
+
+    It looks ever more seldom, since on a busy machine each look takes time from what it waits for.
+    """
+    began = time.monotonic()
+    while (waited := time.monotonic() - began) < PATIENCE:
         with suppress(httpx.TransportError):
             if value := condition():
                 return value
-        time.sleep(0.05)
+        time.sleep(min(0.05 + waited / 5, 0.5))
     raise AssertionError(f"gave up waiting for {what}")
 
 

@@ -17,6 +17,12 @@ REFUSALS = """[checks.negative_data_rejection]
 expected-statuses = [400, 401, 403, 404, 405, 409, 413, 415, 422, 429]
 """
 ERASERS = ("erase_hand", "cancel_job", "remove_sample", "remove_page")
+# Trying a longer list's bounds takes minutes. tests/api/test_fairness.py sends one item too many to each.
+LONGEST_TRIED = 300
+
+
+def without_long_bounds(schema):
+    return {key: value for key, value in schema.items() if key != "maxItems" or value <= LONGEST_TRIED}
 
 
 def test_schemathesis_finds_nothing(servers, tmp_path):
@@ -32,17 +38,14 @@ def test_schemathesis_finds_nothing(servers, tmp_path):
         ids = {"hand_id": user.id, "job_id": job.split("/")[-1], "sample_id": user.samples()[0]["id"]}
         parameters = "".join(f"{name} = {json.dumps(value)}\n" for name, value in ids.items())
         (tmp_path / "schemathesis.toml").write_text(f'[parameters]\n{parameters}code = "U+6C38"\n{REFUSALS}')
+        document = api.client.get("/openapi.json").json(object_hook=without_long_bounds)
+        (tmp_path / "openapi.json").write_text(json.dumps(document))
 
         for selection in ("--exclude-operation-id", "--include-operation-id"):  # the erasers go last
             run = subprocess.run(
                 [
-                    *(
-                        sys.executable,
-                        "-m",
-                        "schemathesis.cli",
-                        "run",
-                        str(api.client.base_url.join("/openapi.json")),
-                    ),
+                    *(sys.executable, "-m", "schemathesis.cli", "run", "openapi.json"),
+                    *("--url", str(api.client.base_url)),
                     *("--header", f"Authorization: Bearer {user.token}", "--checks", CHECKS),
                     *("--phases", "coverage,fuzzing", "--max-examples", "10", "--seed", "1"),
                     *("--suppress-health-check", "all", "--request-timeout", "120", "--no-color"),
