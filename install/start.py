@@ -67,6 +67,10 @@ MESSAGES = {
         "没能取得 potrace 程序。仍然可以做字体，只是要多等几分钟。",
         "The potrace program could not be fetched. Fonts are still made, but take some minutes longer.",
     ),
+    "preparing": (
+        "正在为这台电脑做最后的准备，约需一分钟……",
+        "Getting ready for this computer, which takes about a minute...",
+    ),
     "running": (
         "handfont 已启动，正在打开网页。使用期间请不要关闭这个窗口。",
         "handfont is running, and its page is opening. Keep this window open while you use it.",
@@ -146,6 +150,9 @@ def install(environment: Path) -> None:
         )
     if not tracer.provide(environment, python):
         say("potrace")
+    if not (environment / "installed-dev").exists():
+        say("preparing")
+        works(python, "-P", "-m", "worker.rehearsal")  # if it fails, the first font compiles the kernels
     stamp.write_text(wanted)
 
 

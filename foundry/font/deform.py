@@ -3,11 +3,10 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
-from foundry.font.crossings import untangle
+from foundry.font.crossings import eased
 from foundry.font.joints import SLOTS, Play, joints_of, played
 from foundry.font.outline import Outline
 from foundry.font.shapes import Points, Shapes, Values
@@ -66,16 +65,12 @@ def deformed(
 def _loosened(shapes: Shapes, noise: Points, play: Play) -> Shapes:
     """Strokes that were apart stay apart, or 己 might become 已: a glyph is moved less until they do."""
     moves = played(joints_of(shapes, SIDE), shapes.each(np.arange(len(noise))), noise, play, SIDE)
-    points = shapes.points.copy()
-    for first, last in pairwise(shapes.glyphs.tolist()):
-        bounds = shapes.contours[first : last + 1]
-        own, crossing = slice(bounds[0], bounds[-1]), np.ones(last - first, np.bool_)
-        for share in RETREATS:
-            tried, crossing[:] = np.rint(points[own] + share * moves[own]), True
-            untangle(tried, bounds - bounds[0], crossing)
-            if not crossing.any():
-                points[own] = tried
-                break
+    points, waiting = shapes.points, np.ones(len(noise), np.bool_)
+    for share in RETREATS:
+        tried, crossed = eased(shapes.at(shapes.points + share * moves))
+        points = np.where(shapes.each(waiting & ~crossed), tried.points, points)
+        if not (waiting := waiting & crossed).any():
+            break
     return shapes.at(points)
 
 

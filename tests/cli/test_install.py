@@ -85,3 +85,10 @@ def test_the_files_to_double_click_try_the_supported_pythons(start):
     assert f"in ({versions}) do" in batch
     assert batch.count("\n") == batch.count("\r\n")
     assert f"in {versions}; do" in (ROOT / "start-mac.command").read_text("utf-8")
+
+
+def test_the_files_with_phone_start_the_same_way_with_lan(tmp_path):
+    script(tmp_path / "python3.14", '[ "$1" = -c ] || echo "$@"')
+    path = {"PATH": f"{tmp_path}{os.pathsep}{os.defpath}"}
+    started = subprocess.check_output([ROOT / "start-mac-with-phone.command"], cwd=tmp_path, env=path)
+    assert started == b"install/start.py --lan\n"
