@@ -50,9 +50,9 @@ class Spline(nn.Module):
     def terms(self, points: Tensor) -> Tensor:
         """(..., 28): r² log r to each anchor, then 1, x and y."""
         x, y = points[..., :1] - self.anchors[:, 0], points[..., 1:] - self.anchors[:, 1]
-        square = x * x + y * y + 1e-12
-        return torch.cat([0.5 * square * square.log(), torch.ones_like(points[..., :1]), points], -1)
+        square = (x * x).addcmul_(y, y).add_(1e-12)
+        return torch.cat([(square * square.log()).mul_(0.5), torch.ones_like(points[..., :1]), points], -1)
 
     def forward(self, shapes: Tensor, offsets: Tensor) -> Tensor:
         """shapes: (N, P, 2) in the unit square about the origin; offsets: (N, ANCHORS, 2)."""
-        return shapes + self.terms(2 * shapes) @ self.solution @ offsets / 2
+        return shapes + self.terms(2 * shapes) @ (offsets.mT @ self.solution.T).mT / 2

@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from scipy.interpolate import Akima1DInterpolator
 
 from foundry.core.polylines import Floats, at_places, lengths, nearest
 from foundry.core.sample import SIDE, Sample
@@ -15,8 +14,8 @@ from foundry.strokes.ownership import Donor
 from models.optimise import TrainingConfig
 from models.renderer import CHANNELS, Renderer, train_renderer
 
-CONFIG = TrainingConfig(steps=60, batch=8, rate=2e-3)
-EXAMPLES = 96  # of the best-fitted samples, to fine-tune on
+CONFIG = TrainingConfig(steps=30, batch=8, rate=2e-3)
+EXAMPLES = 32  # of the best-fitted samples, to fine-tune on
 UNIT = 3.0  # pixels in one unit of the distances that the network sees
 REACH = 12  # pixels beyond a round pen's edge in which it may put ink
 GRID = 8  # the network sees only the strokes' surroundings, in squares of this many of its pixels
@@ -31,9 +30,16 @@ def pixel_centres(side: int) -> Floats:
 
 def rounded(skeleton: Floats) -> Floats:
     """Three times the points, on curves that keep a stroke's corners: a dozen points show as a polygon."""
-    count = skeleton.shape[1]
-    curves = Akima1DInterpolator(np.arange(count), skeleton, axis=1, method="makima")
-    return np.ascontiguousarray(curves(np.linspace(0, count - 1, 3 * count - 2)), np.float32)
+    steps = np.diff(skeleton, axis=1)
+    around = np.pad(steps, ((0, 0), (2, 2), (0, 0)), "reflect", reflect_type="odd")
+    # Modified Akima slopes. SciPy's take longer to import than all of these do to work out.
+    change = np.abs(np.diff(around, axis=1)) + np.abs(around[:, 1:] + around[:, :-1]) / 2 + 1e-6
+    slopes = (change[:, 2:] * around[:, 1:-2] + change[:, :-2] * around[:, 2:-1]) / (
+        change[:, 2:] + change[:, :-2]
+    )
+    thirds = np.array([[0, 0, 0], [7, 4, -2], [20, 2, -4]], np.float32) / 27  # of Hermite's cubics
+    curves = skeleton[:, :-1, None] + thirds @ np.stack([steps, slopes[:, :-1], slopes[:, 1:]], 2)
+    return np.concatenate([curves.reshape(len(skeleton), -1, 2), skeleton[:, -1:]], 1, dtype=np.float32)
 
 
 def polylines(skeleton: Floats, width: float, side: int = SIDE) -> NDArray[np.bool_]:

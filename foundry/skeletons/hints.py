@@ -3,9 +3,10 @@
 import numpy as np
 import torch
 
+from foundry.core.kernels import compiled
 from foundry.core.polylines import Floats
-from foundry.skeletons.baseline import Written, square_distances
-from foundry.skeletons.table import Table
+from foundry.skeletons.baseline import Written
+from foundry.skeletons.table import Rows, Table
 from foundry.strokes.batches import characters_of
 from models.batch import HINTS, StrokeBatch
 
@@ -15,10 +16,48 @@ ANY_PLACE = 0.25  # and by this much, their shape
 FLAT = 0.03  # added to a part's spread, so that flat ones do not scale wildly
 
 
-def placing(strokes: Floats) -> tuple[Floats, Floats]:
-    """The centres and spreads, (O, 2) each, of (O, n, POINTS, 2) parts."""
-    points = strokes.reshape(len(strokes), -1, 2).transpose(0, 2, 1).copy()
-    return points.mean(2), points.std(2) + np.float32(FLAT)
+@compiled
+def placings(reference: Floats, strokes: Rows) -> Floats:
+    """(O, 4): the centres and spreads of the parts that have these (O, n) rows of the reference strokes."""
+    found, count = np.zeros((len(strokes), 4), np.float32), strokes.shape[1] * reference.shape[1]
+    for part in range(len(strokes)):
+        for axis in range(2):
+            total = square = 0.0
+            for stroke in strokes[part]:
+                for point in range(reference.shape[1]):
+                    total += reference[stroke, point, axis]
+                    square += reference[stroke, point, axis] ** 2
+            found[part, axis] = total / count
+            found[part, 2 + axis] = max(square / count - (total / count) ** 2, 0.0) ** 0.5 + FLAT
+    return found
+
+
+@compiled
+def nearness(ours: Floats, our_codes: Rows, theirs: Floats, their_codes: Rows, weights: Floats) -> Floats:
+    """(2, O, W): what each written part counts for each wanted one, as to its placing and its shape."""
+    found = np.zeros((2, len(ours), len(theirs)), np.float32)
+    for i in range(len(ours)):
+        for j in range(len(theirs)):
+            square = (ours[i, 0] - theirs[j, 0]) ** 2 + (ours[i, 1] - theirs[j, 1]) ** 2
+            square += 4 * ((ours[i, 2] - theirs[j, 2]) ** 2 + (ours[i, 3] - theirs[j, 3]) ** 2)
+            allowed = weights[j] * (our_codes[i] != their_codes[j])
+            found[0, i, j] = allowed / (1 + square / (2 * SAME_PLACE) ** 2) ** 2
+            found[1, i, j] = allowed / (1 + square / ANY_PLACE**2) ** 2
+    return found
+
+
+@compiled
+def add_hints(
+    sums: Floats, strokes: Rows, depths: Rows, placed: Floats, shaped: Floats, placing: Floats
+) -> None:
+    """Adds (O, n, K) moves and shapes to the (T, HINTS, K) sums; a shape gets the wanted part's spread."""
+    for part in range(len(strokes)):
+        hint = 2 * min(max(depths[part] - 1, 0), LEVELS - 1)
+        for at in range(strokes.shape[1]):
+            for k in range(sums.shape[2]):
+                spread = placing[part, 2 + k % 2] if k + 1 < sums.shape[2] else 1.0
+                sums[strokes[part, at], hint, k] += placed[part, at, k]
+                sums[strokes[part, at], hint + 1, k] += shaped[part, at, k] * spread
 
 
 def gather_hints(written: Written, residuals: Floats, wanted: Table) -> tuple[Floats, Floats]:
@@ -27,31 +66,30 @@ def gather_hints(written: Written, residuals: Floats, wanted: Table) -> tuple[Fl
     At each level, one hint is from parts in the same place, and one is the part's shape from anywhere.
     No character hints at itself.
     """
-    sums = np.zeros((len(wanted.reference), LEVELS, 2, residuals[0].size), np.float32)
-    totals = np.zeros((*sums.shape[:3], 1), np.float32)
-    for name, theirs in written.table.parts.items():
+    moves = np.insert(
+        residuals.reshape(len(residuals), -1), residuals[0].size, 1, axis=1
+    )  # 1 sums the weights
+    sums, table = np.zeros((len(wanted.reference), HINTS, moves.shape[1]), np.float32), written.table
+    middles = residuals.mean(1)
+    for name, theirs in table.parts.items():
         if (ours := wanted.parts.get(name)) is None:
             continue
-        (centre, spread), (their_centre, their_spread) = (
-            placing(wanted.reference[ours.strokes]),
-            placing(written.table.reference[theirs.strokes]),
+        here, there = placings(wanted.reference, ours.strokes), placings(table.reference, theirs.strokes)
+        weights = written.weights[theirs.strokes].mean(1)
+        near, far = nearness(
+            here, wanted.codes[ours.characters], there, table.codes[theirs.characters], weights
         )
-        squares = square_distances(
-            np.hstack([centre, 2 * spread]), np.hstack([their_centre, 2 * their_spread])
+        own, shapes = moves[theirs.strokes], moves[theirs.strokes]
+        centred = residuals[theirs.strokes] - middles[theirs.strokes].mean(1)[:, None, None]
+        shapes[..., :-1] = (centred / there[:, None, None, 2:]).reshape(*theirs.strokes.shape, -1)
+        placed, shaped = (
+            (share @ x.reshape(len(x), -1)).reshape(*ours.strokes.shape, -1)
+            for share, x in ((near, own), (far, shapes))
         )
-        allowed = (
-            wanted.codes[ours.characters, None] != written.table.codes[theirs.characters]
-        ) * written.weights[theirs.strokes].mean(1)
-        near, far = (allowed / (1 + squares / reach**2) ** 2 for reach in (2 * SAME_PLACE, ANY_PLACE))
-        moves = residuals[theirs.strokes]
-        shapes = (moves - moves.mean((1, 2), keepdims=True)) / their_spread[:, None, None]
-        size = (*ours.strokes.shape, *moves.shape[2:])
-        placed = (near @ moves.reshape(len(moves), -1)).reshape(size)
-        shaped = (far @ shapes.reshape(len(moves), -1)).reshape(size) * spread[:, None, None]
-        at = ours.strokes, np.clip(ours.depths - 1, 0, LEVELS - 1)[:, None]
-        sums[at] += np.stack([placed, shaped], 2).reshape(*ours.strokes.shape, 2, -1)
-        totals[at] += np.stack([near.sum(1), far.sum(1)], 1)[:, None, :, None]
-    return (sums / (totals + np.float32(0.15))).reshape(len(sums), HINTS, -1, 2), totals.reshape(-1, HINTS)
+        add_hints(sums, ours.strokes, ours.depths.copy(), placed, shaped, here)
+    return (sums[..., :-1] / (sums[..., -1:] + np.float32(0.15))).reshape(len(sums), HINTS, -1, 2), sums[
+        ..., -1
+    ]
 
 
 def batch_of(table: Table, start: Floats, hints: Floats, trust: Floats, truth: Written | None) -> StrokeBatch:

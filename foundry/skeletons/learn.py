@@ -25,8 +25,8 @@ from models.storage import pretrained
 from models.tps import in_box
 
 # Fine-tuning is short and gentle: more of it learns the samples by heart, and predicts the rest worse.
-MPNET_CONFIG = TrainingConfig(steps=120, batch=256, rate=3e-4)
-BBOXNET_CONFIG = TrainingConfig(steps=100, batch=32, rate=3e-4)
+MPNET_CONFIG = TrainingConfig(steps=20, batch=256, rate=5e-4)
+BBOXNET_CONFIG = TrainingConfig(steps=36, batch=24, rate=9e-4)
 PREDICTED = 1700  # characters in one task: fewer share out better, and need more padding
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.fft import dct
 
 from foundry.core.polylines import Floats, lengths
 from foundry.reference import POINTS
@@ -26,7 +25,9 @@ PRIORS = (
     "zhi-mang-xing",
 )
 FILE = "priors.npz"
-WAVES = dct(np.eye(POINTS, dtype=np.float32), norm="ortho", axis=0)[:5]  # smooth shapes that a stroke keeps
+# The smooth shapes that a stroke keeps: the first rows of the orthonormal cosine transform.
+WAVES = np.cos(np.outer(range(5), np.arange(0.5, POINTS)) * np.pi / POINTS, dtype=np.float32)
+WAVES /= np.linalg.norm(WAVES, axis=1, keepdims=True)
 UNIT = 0.012  # of a stored coefficient
 
 
@@ -48,7 +49,7 @@ def stored(folder: Path) -> tuple[NDArray[np.int8], dict[str, int]]:
         starts = zip(
             map(chr, file["codes"]), (file["counts"].cumsum() - file["counts"]).tolist(), strict=True
         )
-        return file["coefficients"].transpose(3, 0, 1, 2), dict(starts)
+        return file["coefficients"].transpose(3, 0, 1, 2).copy(), dict(starts)
 
 
 def priors_of(table: Table, folder: Path = WEIGHTS) -> Floats:
