@@ -5,7 +5,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from models.cursive import cursive
-from models.strokes import POINTS, Characters, along, bounds, frame, normal, uniform
+from models.strokes import FILL, POINTS, Characters, along, bounds, frame, normal, uniform
 
 # Standard deviations of (scale, turn and shear, shift) for a part at each depth, in an untidy hand.
 PART_NOISE = ((0.14, 0.07, 0.025), (0.10, 0.05, 0.014), (0.07, 0.04, 0.008))
@@ -66,6 +66,8 @@ def distorted(points: Tensor, characters: Characters) -> Tensor:
     roundness = uniform(points, 0, 1, count, 1, 1, 1) * uniform(points, 0, 0.7, count, strokes, 1, 1)
     points = softened(softened(points, roundness), roundness)
     start, end = (uniform(points, 0, 1, 2, count, strokes, 1) ** 4 * 0.2 * untidy).unbind()
+    overshoot = uniform(points, 0, 1, 2, count, strokes, 1) ** 6 * 0.04 * untidy / (length + 0.1)
+    start, end = start - overshoot[0], end - overshoot[1]
     points = along(points, start + (1 - start - end) * t)
 
     reach = (points - 0.5).norm(dim=-1, keepdim=True)  # some hands write the middle small, and sweep out
@@ -113,8 +115,12 @@ def strays(like: Tensor) -> Tensor:
 
 def painted(lines: Tensor, radii: Tensor, drawn: Tensor, side: int) -> Tensor:
     """(N, side, side) pictures of (N, L, P, 2) lines in the unit box, with (N, L, P) radii in pixels."""
-    row, line = drawn.nonzero(as_tuple=True)
-    path = torch.cat([lines[row, line] * side - 0.5, radii[row, line, :, None]], -1).mT
+    row = torch.arange(len(lines), device=lines.device)[:, None].expand_as(drawn).flatten()
+    path = (
+        torch.cat([lines * side - 0.5, radii.masked_fill(~drawn[..., None], -1)[..., None]], -1)
+        .flatten(0, 1)
+        .mT
+    )
     x, y, radius = F.interpolate(path, 2 * lines.shape[2] - 1, mode="linear", align_corners=True)[
         ..., None, None
     ].unbind(1)
@@ -144,11 +150,8 @@ def pen_radii(lines: Tensor, present: Tensor, side: int) -> Tensor:
     return (base * (swell * uniform(lines, 0.03, 0.3, count, 1, 1)).exp() * taper).clamp(0.3, 0.042 * side)
 
 
-def synthesised(points: Tensor, characters: Characters, crossed: Tensor, side: int) -> tuple[Tensor, Tensor]:
-    """Pictures, (N, side, side), of distorted skeletons, and those skeletons in the pictures' frames.
-
-    Rows where `crossed` is set are scribbled out.
-    """
+def synthesised(points: Tensor, characters: Characters, side: int) -> tuple[Tensor, Tensor]:
+    """Pictures, (N, side, side), of distorted skeletons, and those skeletons in the pictures' frames."""
     present, strokes = characters.present, points.shape[1]
     points = distorted(points, characters)
     short = points.diff(dim=2).norm(dim=-1).sum(2) < 0.22
@@ -157,24 +160,39 @@ def synthesised(points: Tensor, characters: Characters, crossed: Tensor, side: i
     lines = torch.cat([points, trails, strays(points)], 1)
     drawn = torch.cat([present & ~skipped, trailing, uniform(points, 0, 1, len(points), 1) < STRAY_SHARE], 1)
     radii = pen_radii(lines, present, side)
-    radii[:, strokes:] *= uniform(points, 0.35, 1.4, len(points), strokes + 1, 1).clamp(max=1)
-    marks, marked = scribbles(points)
-    marked &= crossed[:, None]
-    low, high = bounds(torch.cat([lines, marks], 1), torch.cat([drawn, marked], 1))
-    pen = radii[:, :1].mean(2, keepdim=True)
-    corner, size = frame(low - pen[:, 0] / side, high + pen[:, 0] / side)
-    lines, marks = ((x - corner[:, None, None]) / size[:, None, None] for x in (lines, marks))
+    radii[:, strokes:] *= uniform(points, 0.35, 1.8, len(points), strokes + 1, 1).clamp(max=1)
+    low, high = bounds(lines, drawn)
+    pen = radii[:, 0].mean(1, keepdim=True) / side
+    corner, size = frame(low - pen, high + pen)
+    lines = (lines - corner[:, None, None]) / size[:, None, None]
+    return painted(lines, radii, drawn, side), lines[:, :strokes]
+
+
+def crossed_out(pictures: Tensor) -> Tensor:
+    """The (N, side, side) pictures scribbled over with about their own pen, and framed again."""
+    count, side = len(pictures), pictures.shape[-1]
+    marks, marked = scribbles(pictures)
+    low, high = bounds(marks, marked)
+    corner, size = frame(low.clamp(max=(1 - FILL) / 2), high.clamp(min=(1 + FILL) / 2))
+    matrix = torch.cat([torch.diag_embed(size), (2 * corner + size - 1)[..., None]], 2)
+    grid = F.affine_grid(matrix, [count, 1, side, side], align_corners=False)
+    marks = (marks - corner[:, None, None]) / size[:, None, None]
     marks = F.interpolate(marks, (8 * POINTS, 2), mode="bilinear", align_corners=True)
-    crossings = painted(marks, pen.expand_as(marks[..., 0]).clamp(max=0.023 * side), marked, side)
-    return torch.maximum(painted(lines, radii, drawn, side), crossings), lines[:, :strokes]
+    edges = sum(pictures.diff(dim=axis).abs().sum((1, 2)) for axis in (1, 2))
+    pen = (pictures.sum((1, 2)) / (edges + 1) / size.mean(1)) * uniform(pictures, 0.8, 1.5, count)
+    radii = pen.clamp(0.4, 0.03 * side).view(-1, 1, 1).expand_as(marks[..., 0])
+    under = F.grid_sample(pictures[:, None], grid, align_corners=False)[:, 0]
+    return torch.maximum(under, painted(marks, radii, marked, side))
 
 
 def roughened(pictures: Tensor) -> Tensor:
-    """Ragged edges, bleeding and dust, as paper and a camera leave them."""
+    """Ragged edges, bleeding, gaps and dust, as paper and a camera leave them."""
     count, side = len(pictures), pictures.shape[-1]
     soft = F.avg_pool2d(pictures[:, None], 3, 1, 1)[:, 0]
     ink = torch.lerp(pictures, soft, uniform(pictures, 0, 0.4, count, 1, 1))
     ink = ink + normal(pictures, count, side, side) * uniform(pictures, 0, 0.1, count, 1, 1) * (soft > 0.05)
+    gaps = F.interpolate(normal(pictures, count, 1, 20, 20), side, mode="bilinear")[:, 0]
+    ink = ink * (3 * (gaps + uniform(pictures, 1, 5, count, 1, 1))).clamp(0, 1)
     dust = torch.rand_like(ink) < uniform(pictures, -4e-4, 3e-4, count, 1, 1)
     edge = uniform(pictures, 0.4, 0.55, count, 1, 1)
     return ((ink + dust - edge) * uniform(pictures, 1.1, 1.5, count, 1, 1) + 0.5).clamp(0, 1) * (

@@ -4,11 +4,12 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from models.strokes import POINTS, Characters, evened, uniform
+from models.strokes import POINTS, Characters, evened, normal, uniform
 
 JOIN_POINTS = 4  # of the pen's path between two strokes
 BLUR = 0.2  # the most by which a path is smoothed in time; a stroke takes the square root of its length
 HOOK = 0.35  # the most of a join that is left where the pen lifts late, or lands early
+REORDERED = 0.14  # the most of a character's strokes that are written out of turn
 
 
 def join_curves(points: Tensor, t: Tensor) -> Tensor:
@@ -22,15 +23,40 @@ def join_curves(points: Tensor, t: Tensor) -> Tensor:
     return torch.stack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3], -1) @ controls
 
 
-def which_joined(points: Tensor, characters: Characters) -> Tensor:
+def haste_of(characters: Characters) -> Tensor:
+    """(N, S): the log odds that the pen stays down. A hand has its pace, and hurries some parts more."""
+    like, (count, strokes) = characters.points, characters.present.shape
+    parts = normal(like, count, strokes, 2).gather(1, characters.groups[..., :2]).sum(-1)
+    return uniform(like, -3.5, 4, count, 1) + 0.8 * parts
+
+
+def which_joined(points: Tensor, groups: Tensor, haste: Tensor) -> Tensor:
     """(N, S): whether the pen stays down after each stroke. Near strokes of one part join most."""
     gap = (points[:, :, 0].roll(-1, 1) - points[:, :, -1]).norm(dim=-1)
-    same_part = (characters.groups == characters.groups.roll(-1, 1))[..., :2].sum(-1)
-    chance = (uniform(points, -4, 4.5, len(points), 1) + 0.8 * same_part - 5 * gap).sigmoid()
-    return torch.rand_like(chance) < chance
+    same_part = (groups == groups.roll(-1, 1))[..., :2].sum(-1)
+    return torch.rand_like(gap) < (haste + 0.8 * same_part - 5 * gap).sigmoid()
 
 
-def smoothed(path: Tensor, joined: Tensor) -> Tensor:
+def writing_order(characters: Characters) -> Tensor:
+    """(N, S): the strokes as they are written, with a few up to three places early or late."""
+    like, (count, strokes) = characters.points, characters.present.shape
+    moved = uniform(like, 0, 1, count, strokes) < uniform(like, -REORDERED / 2, REORDERED, count, 1)
+    turn = torch.arange(strokes, device=like.device) + moved * uniform(like, -3.5, 3.5, count, strokes)
+    return (turn + 9 * ~characters.present).argsort(1)
+
+
+def abbreviated(points: Tensor, joined: Tensor, haste: Tensor) -> Tensor:
+    """In haste a short stroke shrinks to a dot, or is only passed through on the way to the next."""
+    count, strokes = joined.shape
+    short = (1.4 - points.diff(dim=2).norm(dim=-1).sum(2) / 0.3).clamp(0, 1)
+    shrunk, passed = (uniform(points, -1, 1, 2, count, strokes) + 0.1 * haste - 0.3).clamp(0, 0.8) * short
+    points = torch.lerp(points, points.mean(2, keepdim=True), shrunk[..., None, None])
+    t = torch.linspace(0.25, 0.75, POINTS, device=points.device)[:, None]
+    way = torch.lerp(points[:, :, -1:].roll(1, 1), points[:, :, :1].roll(-1, 1), t)
+    return torch.lerp(points, way, (passed * joined * joined.roll(1, 1))[..., None, None])
+
+
+def smoothed(path: Tensor, joined: Tensor, haste: Tensor) -> Tensor:
     """The (N, S, POINTS + JOIN_POINTS, 2) path, blurred in time within each run that the pen stays down for.
 
     One coordinate lags behind the other, which opens sharp turns into loops. The ends of a run stay.
@@ -44,9 +70,8 @@ def smoothed(path: Tensor, joined: Tensor) -> Tensor:
     )
     lifted = ~joined[..., None] & (torch.arange(each, device=path.device) >= POINTS)
     time = (ticks + 2 * (lifted | lifted.flatten(1).roll(1, 1).view_as(lifted))).flatten(1).cumsum(1)
-    blur = 0.01 + BLUR * uniform(path, 0, 1, count, 1, 1) * (
-        0.4 + joined.float().mean(1)[:, None, None]
-    ).clamp(max=1)
+    pace = (0.4 + 0.8 * (haste / 1.5).sigmoid())[..., None].expand(-1, -1, each).flatten(1)[..., None]
+    blur = 0.01 + BLUR * uniform(path, 0, 1, count, 1, 1) * pace
     apart, flat = (time[:, None] - time[:, :, None]) / blur, path.flatten(1, 2)
     weights = (-0.5 * apart**2).softmax(-1)
     inside = (1 - (weights * apart).sum(-1, True).abs() / 0.6).clamp(min=0)
@@ -56,16 +81,21 @@ def smoothed(path: Tensor, joined: Tensor) -> Tensor:
 
 
 def cursive(points: Tensor, characters: Characters) -> tuple[Tensor, Tensor, Tensor]:
-    """The (N, S, POINTS, 2) strokes as a quick pen writes them, the trail after each, and which are inked."""
+    """The (N, S, POINTS, 2) strokes as a quick pen writes them, the trails between, and which are inked."""
     count, strokes = characters.present.shape
     followed = F.pad(characters.present[:, 1:], (0, 1))
-    joined = which_joined(points, characters) & followed
+    order = writing_order(characters)
+    rows = torch.arange(count, device=points.device)[:, None]
+    points, groups, haste = (x[rows, order] for x in (points, characters.groups, haste_of(characters)))
+    joined = which_joined(points, groups, haste) & followed
+    points = abbreviated(points, joined, haste)
     t = torch.linspace(0, 1, JOIN_POINTS + 2, device=points.device)[1:-1].expand(count, strokes, -1)
-    path = smoothed(torch.cat([points, join_curves(points, t)], 2), joined)
+    path = smoothed(torch.cat([points, join_curves(points, t)], 2), joined, haste)
     points = evened(path[:, :, :POINTS])
     joins = torch.cat([path[:, :, POINTS - 1 :], path[:, :, :1].roll(-1, 1)], 2)
 
     t = torch.linspace(0, 1, POINTS, device=points.device) * uniform(points, 0, HOOK, count, strokes, 1)
     hooks = join_curves(points, torch.where(uniform(points, 0, 1, count, strokes, 1) < 0.3, 1 - t, t))
     hooked = (uniform(points, 0, 1, count, strokes) < uniform(points, -0.3, 0.5, count, 1)) & followed
-    return points, torch.where(joined[..., None, None], evened(joins), hooks), joined | hooked
+    trails = torch.where(joined[..., None, None], evened(joins), hooks)
+    return points[rows, order.argsort(1)], trails, joined | hooked

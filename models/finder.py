@@ -31,7 +31,7 @@ class Found:
 
 def waves(points: Tensor) -> Tensor:
     """(..., 2) places as (..., 16) sines and cosines."""
-    angles = (points[..., None] * torch.pi * 2 ** torch.arange(4, device=points.device)).flatten(-2)
+    angles = (points[..., None] * torch.pi * torch.arange(4, device=points.device).exp2()).flatten(-2)
     return torch.cat([angles.sin(), angles.cos()], -1)
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -31,14 +32,14 @@ def specimens(fonts: Sequence[Sequence[Labelled]], reference: Reference, device:
 
 
 def lookalikes(reference: Reference) -> torch.Tensor:
-    """(N, 8) rows: two characters that share a part with each, and six of any kind."""
+    """(N, 8) rows: characters that share a part with each, or any if it has no parts."""
     text, rng, holders = reference.traced, np.random.default_rng(0), defaultdict(list)
     for row, char in enumerate(text):
         for part in reference.parts(char).children:
             holders[part.name].append(row)
     table = rng.integers(len(text), size=(len(text), 8))
     for row, char in enumerate(text):
-        for column, part in enumerate(reference.parts(char).children[:2]):
+        for column, part in zip(range(8), cycle(reference.parts(char).children)):
             table[row, column] = holders[part.name][rng.integers(len(holders[part.name]))]
     return torch.from_numpy(table)
 
@@ -50,10 +51,10 @@ def pretrain_finder(fonts: Sequence[Path], reference: Reference, folder: Path, d
         lookalikes(reference).to(device),
     )
     finder, glyphs = Finder().to(device), None
-    for stage, (config, mistakes) in enumerate(COURSE):
+    for stage, config in enumerate(COURSE):
         if stage:
             labelled = label_fonts(dict.fromkeys(fonts, GLYPHS), reference, folder)
             glyphs = specimens(labelled, reference, device)
         saving = replace(config, checkpoint=folder / f"finder-{stage}.checkpoint")
-        train_finder(finder, characters, others, glyphs, saving, mistakes)
+        train_finder(finder, characters, others, glyphs, saving)
         save(finder, folder)

@@ -1,9 +1,12 @@
+import numpy as np
 import pytest
 import torch
+from scipy.interpolate import Akima1DInterpolator
 
+from foundry.hanzi.render import rounded
 from foundry.reference import bundled
 from foundry.strokes.batches import characters_of
-from models import augmentation
+from models import augmentation, cursive
 from models.strokes import evened, framed
 from models.tps import ANCHORS, MAX_OFFSET, Spline, box_of, in_box, normalised
 
@@ -51,11 +54,22 @@ def test_framing_ignores_padding_and_leaves_a_flat_character_flat():
     )
 
 
+def test_rounded_strokes_follow_akimas_curves():
+    strokes = bundled().skeleton("永") * 200
+    curves = Akima1DInterpolator(np.arange(12), strokes, axis=1, method="makima")
+    assert np.abs(rounded(strokes) - curves(np.linspace(0, 11, 34))).max() < 0.2
+
+
+def test_strokes_written_out_of_turn_keep_their_places():
+    characters = characters_of("王生里万" * 50, bundled())
+    assert (cursive.writing_order(characters).diff() < 0).any()
+    moved = (cursive.cursive(characters.points, characters)[0] - characters.points).norm(dim=-1).mean(-1)
+    assert moved[characters.present].max() < 0.2
+
+
 def test_synthesised_ink_lies_under_its_known_strokes():
     characters = characters_of("永和九年岁在癸丑暮春之初", bundled())
-    pictures, strokes = augmentation.synthesised(
-        characters.points, characters, torch.zeros(12, dtype=torch.bool), 64
-    )
+    pictures, strokes = augmentation.synthesised(characters.points, characters, 64)
     x, y = (strokes * 64).long().clamp(0, 63).unbind(-1)
     under = pictures[torch.arange(12)[:, None, None], y, x][characters.present]
     assert (under > 0.3).float().mean() > 0.9

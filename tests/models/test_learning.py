@@ -1,5 +1,6 @@
 """Each network must get better at its job, not merely finish training."""
 
+import copy
 from dataclasses import replace
 
 import numpy as np
@@ -100,9 +101,7 @@ def test_the_renderer_learns_a_pen_that_swells_at_the_end():
 
 def test_the_finder_learns_to_move_strokes_onto_ink():
     characters, finder = characters_of("十二八人", bundled()), Finder()
-    pictures, strokes = augmentation.synthesised(
-        characters.points, characters, torch.zeros(4, dtype=torch.bool), PICTURE
-    )
+    pictures, strokes = augmentation.synthesised(characters.points, characters, PICTURE)
     fonts = finder_training.Specimens(
         (255 * pictures[:, None].expand(-1, 2, -1, -1)).byte(), strokes, torch.arange(4)
     )
@@ -112,9 +111,37 @@ def test_the_finder_learns_to_move_strokes_onto_ink():
         torch.arange(4)[:, None],
         fonts,
         TrainingConfig(70, 12, 3e-3, muon=True),
-        finder_training.COURSE[0][1],
     )
     assert np.mean(errors[-15:]) < 0.85 * np.mean(errors[:15])
+
+
+def test_a_step_of_the_finder_reads_no_value_so_a_gpu_can_replay_it():
+    characters, meta = characters_of("十二八人", bundled()), torch.device("meta")
+    examples = finder_training.Examples(characters, torch.arange(4)[:, None], None, long=True)
+    vars(examples).update({name: x.to(meta) for name, x in vars(examples).items() if hasattr(x, "to")})
+    finder = Finder().to(meta)
+    assert finder_training.learn_from(
+        examples, finder, Optimiser(finder, TrainingConfig(1, 4, 1, muon=True))
+    ).is_meta
+
+
+@pytest.mark.parametrize("muon", [False, True])
+def test_the_optimiser_steps_as_torchs_do(muon):
+    ours, inputs = torch.nn.Linear(24, 16, bias=False), torch.randn(50, 24)
+    theirs, start = copy.deepcopy(ours), ours.weight.clone()
+    shared = {"lr": 0.01, "weight_decay": optimise.WEIGHT_DECAY}
+    known = (
+        torch.optim.Muon(theirs.parameters(), adjust_lr_fn="match_rms_adamw", **shared)
+        if muon
+        else torch.optim.AdamW(theirs.parameters(), betas=optimise.BETAS, **shared)
+    )
+    optimiser = Optimiser(ours, TrainingConfig(8, 1, 0.01, lambda done: 1, muon))
+    for _ in optimiser:
+        optimiser.learn(ours(inputs).square().mean())
+        known.zero_grad()
+        theirs(inputs).square().mean().backward()
+        known.step()
+    assert (ours.weight - theirs.weight).norm() < (0.05 if muon else 1e-4) * (ours.weight - start).norm()
 
 
 def test_joined_batches_keep_each_stroke_with_its_character():

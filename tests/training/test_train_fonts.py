@@ -31,7 +31,7 @@ def short(config):
 def fonts(tmp_path, monkeypatch):
     one_thread_a_task()
     for module, changes in {
-        finder: {"GLYPHS": 3, "COURSE": [(short(config), rest) for config, rest in finder.COURSE]},
+        finder: {"GLYPHS": 3, "COURSE": [*map(short, finder.COURSE[:2])]},
         style: {
             "CONFIGS": {name: short(config) for name, config in style.CONFIGS.items()},
             "JOBS_A_HAND": 1,
