@@ -24,6 +24,7 @@ from foundry.core.characters import is_hanzi
 from foundry.font.web import web_zip
 
 PAGES = (600, 1200, 2400)
+WORD = dict.fromkeys(("kern", "dist", "calt"), False)
 
 
 def set_lines(font: hb.Font, lines: list[str], **features: bool) -> np.ndarray:
@@ -76,7 +77,7 @@ def main() -> None:
     args = parser.parse_args()
     ttf, text = args.font.read_bytes(), args.text.read_text("utf-8")
     font, archive = hb.Font(hb.Face(ttf)), zipfile.ZipFile(io.BytesIO(web_zip(ttf)))
-    rows, plain = set_lines(font, text.split()), set_lines(font, text.split(), kern=False, calt=False)
+    rows, plain = set_lines(font, text.split()), set_lines(font, text.split(), **WORD)
     print(f"gap {np.median(gaps(rows)):.2f}  unkerned {np.median(gaps(plain)):.2f}", end="  ")
     print(
         f"overlaps {np.mean(gaps(rows) < -0.1):.3f}  repeats {repeats(rows):.2f}  TTF {len(ttf) / 1e6:.1f} MB"

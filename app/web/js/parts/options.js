@@ -83,7 +83,7 @@ export function optionsForm() {
       state.hand.font && toggle(t("fresh.option"), false, setter("fresh")),
     ),
     h(
-      "div.actions",
+      built ? "div.actions" : "div.actions.in-reach",
       submit(t(built ? "rebuild" : "build.go"), built && !isOutOfDate() ? "plain" : "primary"),
     ),
   );

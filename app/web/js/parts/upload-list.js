@@ -7,7 +7,7 @@ import { explain, t, when } from "../core/language.js";
 import { fetched, region, state, update } from "../core/state.js";
 import { clearResults, earlierUploads, isUnfinished, retry, uploads } from "../core/uploads.js";
 import { boxCharacters } from "./boxer.js";
-import { button, characterButtons, link } from "./controls.js";
+import { button, characterButtons, folded, link } from "./controls.js";
 import { icon } from "./icons.js";
 import { showFreePage } from "./marked-photo.js";
 import { showCharacter } from "./sample-card.js";
@@ -37,7 +37,7 @@ function leftOut(pages) {
   const all = pages
     .flatMap((page) => page.left_out)
     .filter(({ sample }) => byId.get(sample)?.chosen === false);
-  const group = (key, entries) => {
+  const group = (key, entries, open) => {
     if (!entries.length) return null;
     const { entry } = state;
     const takeBack = async () => {
@@ -48,9 +48,12 @@ function leftOut(pages) {
     const characters = [...new Set(entries.map(({ char }) => char))];
     return h(
       "div.left-out",
-      h("p.hint", t(key, { n: entries.length })),
-      characterButtons(characters.slice(0, MOST_CHIPS), showCharacter),
-      button(t("upload.takeBack", { n: entries.length }), takeBack),
+      folded(
+        t(key, { n: entries.length }),
+        open,
+        characterButtons(characters.slice(0, MOST_CHIPS), showCharacter),
+        h("div.actions", button(t("upload.takeBack", { n: entries.length }), takeBack)),
+      ),
     );
   };
   const isOlder = ({ reason }) => reason === "worse" || reason === "replaced";
@@ -58,8 +61,9 @@ function leftOut(pages) {
     group(
       "upload.decided",
       all.filter((entry) => !isOlder(entry)),
+      true,
     ),
-    group("upload.otherPhoto", all.filter(isOlder)),
+    group("upload.otherPhoto", all.filter(isOlder), false),
   ];
 }
 

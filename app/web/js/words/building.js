@@ -17,8 +17,8 @@ export default {
     "它们会原样放进字体，其余的字用它们的偏旁和笔画拼成。大约需要 {time}。",
   ],
   "build.leftOut": [
-    "{n} doubtful {n|character|characters} will be left out.",
-    "有 {n} 个字还没确认，不会放进字体。",
+    "{n} doubtful {n|character|characters} will be made, not used as you wrote {n|it|them}.",
+    "有 {n} 个字还没确认，会改用拼出来的。",
   ],
   "build.stillSending": [
     "{n} {n|file is|files are} still uploading. Wait, to include everything.",

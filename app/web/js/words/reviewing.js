@@ -11,8 +11,8 @@ export default {
   "review.clean": ["Nothing looks doubtful.", "没有发现可疑的字。"],
   "review.doubtful": ["{n} {n|needs|need} a look", "{n} 个字需要确认"],
   "review.doubtfulText": [
-    "These stay out of the font unless you say that they are right.",
-    "没有你的确认，它们不会进入字体。",
+    "Your own writing of these is used only if you say that it is right. You can skip this: handfont then makes them.",
+    "确认后才会用你写的这一个。不管也可以，handfont 会替你补上。",
   ],
   "review.usable": ["{n} going into the font", "{n} 个字样将用于字体"],
   "review.grid": ["Your samples. The arrow keys move among them.", "你的字样，可用方向键移动。"],
