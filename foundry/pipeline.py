@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from foundry.core.choices import Choices
 from foundry.core.context import start_build
 from foundry.core.options import Options
+from foundry.core.parallel import meanwhile
 from foundry.core.progress import Progress, Silent
 from foundry.core.sample import Sample
 from foundry.font.build import build_font
 from foundry.font.changes import changes_of, history_of
-from foundry.font.drawing import draw_hanzi
-from foundry.font.fit import fit_to_em
+from foundry.font.drawing import Drawer
+from foundry.font.fit import MEASURED, fit_to_em
 from foundry.font.heritage import carry_over, inherit
 from foundry.font.lineage import Earlier
 from foundry.font.preview import show_preview
@@ -60,7 +62,7 @@ def make_font(
     """
     context, reference = start_build(options, progress, cache), reference or bundled()
     hand = level_hand(samples, reference)
-    require_enough(sample.char for sample in hand.teachers)
+    require_enough((sample.char for sample in hand.teachers), reference)
     wanted, left_out = reference.repertoire(options)
     characters = {*wanted, *(sample.char for sample in hand.hanzi)}
     heritage = inherit(earlier, choices or {}, samples, characters, options)
@@ -70,13 +72,17 @@ def make_font(
         show_preview(hand, donors, reference, context)
     style = learn_style(hand, donors, characters, reference, context)
     ways = prepare_ways(hand, donors, style, tuning, context, heritage.shunned)
-    drawing = draw_hanzi(ways, hand, characters, context, heritage)
-    fit = heritage.fit or fit_to_em(drawing.outlines, ways.pen, options)
-    signs = cached_signs(hand.signs, fit.pen, options, context.cache)
-    kept = carry_over(heritage, drawing.records, fit, options)
-    font = build_font(drawing.outlines, signs, fit, options, required=characters, kept=kept)
+    drawer = Drawer(ways, hand, characters, heritage, reference, context)
+    fit = heritage.fit or fit_to_em(drawer.draw(MEASURED).outlines, ways.pen, options, reference)
+    with meanwhile(partial(cached_signs, hand.signs, fit.pen, options, context.cache)) as signs:
+        drawing = drawer.draw()
+    progress.advance("font", 0)
+    kept = carry_over(heritage, drawing.records, fit, options, reference)
+    font = build_font(
+        drawing.outlines, signs.result(), fit, options, reference, required=characters, kept=kept
+    )
     report = report_of(history_of(heritage, drawing), left_out, style.skeletons.table, options.script)
-    changes = changes_of(heritage, drawing, font.hanzi, ways, fit, options)
+    changes = changes_of(heritage, drawing, font.hanzi, ways, fit, options, reference)
 
     progress.advance("font", 1)
     return Result(font.ttf, font.woff2, font.specimen, report | font.report | changes)
@@ -96,7 +102,7 @@ def learn_ways(samples: Sequence[Sample], options: Options, cache: Path | None, 
     """The first stages alone, for making single characters. A build's `cache` spares most of the work."""
     context, reference = start_build(options, Silent(), cache), bundled()
     hand = level_hand(samples, reference)
-    require_enough(sample.char for sample in hand.teachers)
+    require_enough((sample.char for sample in hand.teachers), reference)
     characters = {*reference.repertoire(options)[0], *(sample.char for sample in hand.hanzi)}
     shunned = inherit(None, choices, samples, characters, options).shunned
     donors = recover_strokes(hand.teachers, reference, context, hand.originals)

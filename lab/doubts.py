@@ -96,7 +96,7 @@ def main() -> None:
     args = parser.parse_args()
     for folder in args.folders:
         shares = (
-            f"{name} {sum(s.doubt is not None for s in review(samples))}/{len(samples)}"
+            f"{name} {sum(s.doubt is not None for s in review(samples, bundled()))}/{len(samples)}"
             for name, samples in cases(hand_in(folder, args.count)).items()
         )
         print(f"{folder.name}, doubted: {', '.join(shares)}", flush=True)

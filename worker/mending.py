@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from foundry.core.choices import Choice, Making, Shown
 from foundry.core.errors import InputError
 from foundry.core.options import Options
+from foundry.reference import bundled
 from store.incoming import NewSample
 from worker.process import load
 
@@ -74,7 +75,7 @@ def as_chosen(files: FontFiles, char: str, choice: Choice) -> Making:
 
     choice, lineage = choice.about(shown(files, char)[char]), _font(files).lineage
     assert choice.glyph
-    glyphs = refinish([finished_of(char, choice)], lineage.fit, lineage.options)
+    glyphs = refinish([finished_of(char, choice)], lineage.fit, lineage.options, bundled())
     return making_of([glyph.outline for glyph in glyphs], record_of(choice.glyph), lineage.options)
 
 
@@ -84,7 +85,6 @@ def makings(
     """None if this process needs the `materials`, which `key` names."""
     from foundry.font.alternatives import alternatives
     from foundry.font.retouch import loans_of
-    from foundry.reference import bundled
 
     font, choice = _font(files), choice.about(shown(files, char)[char])
     assert choice.glyph
@@ -101,7 +101,7 @@ def makings(
     _ready[key] = ways = _ready.pop(key)
     seen = map(loans_of, [choice.glyph.forms[0].parts, *choice.flagged])
     try:
-        return alternatives(ways, char, font.lineage.fit, font.lineage.options, set(seen), page)
+        return alternatives(ways, char, font.lineage.fit, font.lineage.options, bundled(), set(seen), page)
     except KeyError:  # a choice alone put it in the font
         raise InputError("not_in_font", f"{char} is not in the character set; add it with `also`.") from None
 

@@ -78,6 +78,7 @@ def make(
         from foundry.intake.readiness import require_enough
         from foundry.intake.summary import report
         from foundry.intake.texts import read_text
+        from foundry.reference import bundled
 
         accepted = parse_characters(accept)
         if options.device == "cuda":
@@ -89,7 +90,7 @@ def make(
         bars.advance("reading", 1)
         bars.notice("\n".join(report(readings, accepted, options.script)))
         samples = usable_samples(readings, accepted)
-        require_enough(sample.char for sample in samples)
+        require_enough((sample.char for sample in samples), bundled())
 
         await_loading()
         from foundry.core.cache import Cache

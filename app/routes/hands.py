@@ -87,7 +87,7 @@ def _describe(store: Store, hand: Hand) -> HandOut:
         written=sorted(written),
         missing=[char for char in hanzi if char not in seen],
         doubtful=sorted(seen - written),
-        needed=still_needed(written),
+        needed=still_needed(written, bundled()),
         pages=[_sheet_state(sheet.page, sheet.characters, written, seen) for sheet in sheets],
         sheet_hanzi=TallyOut(written=len(written.intersection(hanzi)), total=len(hanzi)),
         font=_describe_font(jobs.current_font(store, started, rows)),

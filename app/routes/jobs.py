@@ -3,6 +3,7 @@
 import logging
 from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from typing import Annotated, Any
 
 from anyio import to_thread
@@ -15,6 +16,7 @@ from app.service import VERSION, MyHand, MyJob, Service, TheService, watched_job
 from foundry.core.errors import InputError
 from foundry.core.options import Options
 from foundry.intake.readiness import require_enough
+from foundry.reference import bundled
 from store import jobs
 from store.errors import NotFound
 from store.jobs import Watched
@@ -62,7 +64,13 @@ def start_job(service: TheService, hand: MyHand, response: Response, body: JobIn
     options = Options(**given | body.model_dump(exclude={"rename", "fresh"}, exclude_none=True))
     _require_runnable(service, options)
     job = jobs.start(
-        service.store, hand.id, asdict(options), VERSION, require_enough, body.rename, body.fresh
+        service.store,
+        hand.id,
+        asdict(options),
+        VERSION,
+        partial(require_enough, reference=bundled()),
+        body.rename,
+        body.fresh,
     )
     if job.state == "queued":
         log.info("job queued", extra={"job": job.id})

@@ -12,13 +12,20 @@ from foundry.font.retouch import making_of
 from foundry.font.trace import trace
 from foundry.hanzi.report import Record, loans_text
 from foundry.hanzi.way import Made, Ways
+from foundry.reference import Reference
 
 PAGE = 6  # makings that are offered at once
 TRIES = 3  # for each of them, before a making of parts that were seen already is good enough
 
 
 def alternatives(
-    ways: Ways, char: str, fit: Fit, options: Options, seen: Collection[str] = (), page: int = 0
+    ways: Ways,
+    char: str,
+    fit: Fit,
+    options: Options,
+    reference: Reference,
+    seen: Collection[str] = (),
+    page: int = 0,
 ) -> list[Making]:
     """The likeliest first. Each differs in its parts from the others and from the `seen` loans, if it can."""
     wanted, loans = PAGE * (page + 1), set(seen)
@@ -35,5 +42,5 @@ def alternatives(
     return [
         making_of([glyph.outline], Record.of([made]), options)
         for made, outline in zip(chosen, outlines, strict=True)
-        for glyph in finish_hanzi([outline], fit, single)
+        for glyph in finish_hanzi([outline], fit, single, reference)
     ]

@@ -16,6 +16,7 @@ from foundry.font.specimen import specimen
 from foundry.font.tables import write_ttf
 from foundry.font.version import Version
 from foundry.font.woff2 import to_woff2
+from foundry.reference import Reference
 from foundry.signs.bitmap import Sign
 from foundry.signs.repertoire import SPACES, repertoire, vertical_codes
 from foundry.signs.spacing import kerning
@@ -40,6 +41,7 @@ def build_font(
     signs: Sequence[Sign],
     fit: Fit,
     options: Options,
+    reference: Reference,
     required: Iterable[str] = "",
     version: Version | None = None,
     kept: Sequence[FontGlyph] = (),
@@ -55,12 +57,12 @@ def build_font(
     taken = {glyph.outline.char for glyph in kept}
     hanzi = taken | {outline.char for outline in outlines}
     last = in_order(
-        [*kept, *finish_hanzi((each for each in outlines if each.char not in taken), fit, options)]
+        [*kept, *finish_hanzi((each for each in outlines if each.char not in taken), fit, options, reference)]
     )
     signs = [sign for sign in signs if sign.char not in hanzi]
     spaces = [FontGlyph(Outline(char, 0, b""), round(ems * UNITS)) for char, ems in SPACES.items()]
     # Hanzi come last, so that the font states their one advance once.
-    glyphs = [*spaces, *finish_signs(signs, options), *last]
+    glyphs = [*spaces, *finish_signs(signs, options, reference), *last]
     cmap = _character_map(glyphs)
     ttf = write_ttf(glyphs, cmap, kerning(signs), names, version, options.script)
 

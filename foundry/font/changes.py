@@ -12,7 +12,7 @@ from foundry.font.heritage import Heritage, Reason
 from foundry.font.lineage import Earlier, lineage_of
 from foundry.hanzi.report import Record
 from foundry.hanzi.way import Ways
-from foundry.reference import bundled
+from foundry.reference import Reference
 
 # A fresh start is advised once the hand has this many times the samples of the last one: their style reaches
 # every glyph, and a glyph's confidence does not show that.
@@ -27,7 +27,13 @@ def history_of(heritage: Heritage, drawing: Drawing) -> dict[str, Record]:
 
 
 def changes_of(
-    heritage: Heritage, drawing: Drawing, hanzi: Sequence[FontGlyph], ways: Ways, fit: Fit, options: Options
+    heritage: Heritage,
+    drawing: Drawing,
+    hanzi: Sequence[FontGlyph],
+    ways: Ways,
+    fit: Fit,
+    options: Options,
+    reference: Reference,
 ) -> dict[str, Any]:
     """The report's `changes`, which is None after a fresh start, and its `lineage`."""
     earlier, count = heritage.earlier, sum(map(len, heritage.samples.values()))
@@ -44,10 +50,10 @@ def changes_of(
         return {"changes": None, "lineage": lineage}
     reasons: dict[str, Reason] = {char: heritage.reasons.get(char, "improved") for char in drawing.records}
     reasons |= dict.fromkeys(_altered(heritage, earlier, hanzi), "chosen")
-    order = sorted(reasons, key=lambda char: (-bundled().frequency(char, options.script), char))
+    order = sorted(reasons, key=lambda char: (-reference.frequency(char, options.script), char))
     kept = {char: record for char, record in heritage.kept.items() if char not in reasons}
     advised = count >= OUTGROWN * earlier.lineage.learned_from or (
-        _gain(ways, heritage, kept, options) >= MUCH_SURER
+        _gain(ways, heritage, kept, options, reference) >= MUCH_SURER
         if heritage.new_samples
         else earlier.fresh_start_advised
     )
@@ -66,7 +72,9 @@ def _altered(heritage: Heritage, earlier: Earlier, hanzi: Sequence[FontGlyph]) -
     return [glyph.outline.char for glyph in main if differs(glyph)]
 
 
-def _gain(ways: Ways, heritage: Heritage, kept: Mapping[str, Record], options: Options) -> float:
-    common = [c for c in bundled().by_frequency(options.script) if c in kept and kept[c].origin != "written"]
+def _gain(
+    ways: Ways, heritage: Heritage, kept: Mapping[str, Record], options: Options, reference: Reference
+) -> float:
+    common = [c for c in reference.by_frequency(options.script) if c in kept and kept[c].origin != "written"]
     probes = common[: PROBED : PROBED // PROBES]
     return fmean([next(unflagged(ways, c, heritage)).confidence - kept[c].confidence for c in probes] or [0])

@@ -12,7 +12,7 @@ from foundry.font.outline import Outline
 from foundry.font.trace import trace
 from foundry.hanzi.report import Record, loans_text
 from foundry.hanzi.way import Made, Ways
-from foundry.reference import bundled
+from foundry.reference import Reference
 from foundry.strokes.hand import Hand
 
 BATCH = 64  # characters for one run of potrace
@@ -40,7 +40,7 @@ def unflagged(ways: Ways, char: str, heritage: Heritage) -> Iterator[Made]:
     return chain(allowed, makings)
 
 
-def improvements(ways: Ways, heritage: Heritage, context: Context) -> list[str]:
+def improvements(ways: Ways, heritage: Heritage, reference: Reference, context: Context) -> list[str]:
     """The kept characters that a part of a new sample makes clearly better."""
     new, kept = heritage.new_samples, heritage.kept
     room = round(SHARE_A_SAMPLE * len(new) * len(kept)) - sum(
@@ -61,38 +61,56 @@ def improvements(ways: Ways, heritage: Heritage, context: Context) -> list[str]:
 
     gains = dict(zip(hopeful, in_batches(lambda batch: list(map(gain_of, batch)), hopeful), strict=True))
     worth = {
-        char: gain * (bundled().frequency(char, context.options.script) + 1e-7) ** 0.5
+        char: gain * (reference.frequency(char, context.options.script) + 1e-7) ** 0.5
         for char, gain in gains.items()
         if gain >= CLEARLY
     }
     return sorted(worth, key=lambda char: -worth[char])[:room]
 
 
-def draw_hanzi(
-    ways: Ways, hand: Hand, characters: Collection[str], context: Context, heritage: Heritage | None = None
-) -> Drawing:
+class Drawer:
     """With no earlier font it draws the chosen characters too, as the fit to the em is measured on all."""
-    options, heritage = context.options, heritage or Heritage()
-    written = {sample.char for sample in hand.hanzi}
 
-    def forms_of(char: str) -> list[Made]:
-        if char in written:
-            return list(islice(ways.written.makings(char), MOST_FORMS))
-        return list(islice(unflagged(ways, char, heritage), forms_wanted(char, options)))
+    def __init__(
+        self,
+        ways: Ways,
+        hand: Hand,
+        characters: Collection[str],
+        heritage: Heritage,
+        reference: Reference,
+        context: Context,
+    ) -> None:
+        self._ways, self._heritage, self._reference, self._context = ways, heritage, reference, context
+        self._written = {sample.char for sample in hand.hanzi}
+        if heritage.earlier:
+            characters = [*heritage.reasons, *improvements(ways, heritage, reference, context)]
+        script = context.options.script
+        self._wanted = sorted(characters, key=lambda char: (-reference.frequency(char, script), char))
+        self._drawn: list[tuple[list[Outline], Record]] = []
 
-    def draw_and_trace(batch: Sequence[str]) -> list[tuple[list[Outline], Record]]:
+    def draw(self, count: int | None = None) -> Drawing:
+        """The `count` commonest characters, or all. None is drawn twice."""
+        before = len(self._drawn)
+        chars = self._wanted[before:count]
+
+        def advance(done: float) -> None:
+            self._context.progress.advance("glyphs", (before + done * len(chars)) / len(self._wanted))
+
+        self._drawn += in_batches(self._draw_and_trace, chars, advance, BATCH)
+        return Drawing(
+            [outline for outlines, _ in self._drawn for outline in outlines],
+            {char: record for char, (_, record) in zip(self._wanted, self._drawn, strict=False)},
+        )
+
+    def _forms_of(self, char: str) -> list[Made]:
+        if char in self._written:
+            return list(islice(self._ways.written.makings(char), MOST_FORMS))
+        wanted = forms_wanted(char, self._context.options, self._reference)
+        return list(islice(unflagged(self._ways, char, self._heritage), wanted))
+
+    def _draw_and_trace(self, batch: Sequence[str]) -> list[tuple[list[Outline], Record]]:
         """In one task, so that potrace has the other core while the interpreter draws."""
-        made = list(map(forms_of, batch))
+        made = list(map(self._forms_of, batch))
         glyphs = [replace(each.glyph, form=form) for forms in made for form, each in enumerate(forms)]
-        outlines = iter(trace(glyphs, pen=ways.pen, weight=options.weight))
+        outlines = iter(trace(glyphs, pen=self._ways.pen, weight=self._context.options.weight))
         return [(list(islice(outlines, len(forms))), Record.of(forms)) for forms in made]
-
-    wanted = sorted(
-        [*heritage.reasons, *improvements(ways, heritage, context)] if heritage.earlier else characters
-    )
-    drawn = in_batches(draw_and_trace, wanted, lambda done: context.progress.advance("glyphs", done), BATCH)
-    context.progress.advance("font", 0)
-    return Drawing(
-        [outline for outlines, _ in drawn for outline in outlines],
-        {char: record for char, (_, record) in zip(wanted, drawn, strict=True)},
-    )

@@ -21,6 +21,7 @@ from foundry.font.outline import Outline
 from foundry.font.shapes import BATCH, Indices, Shapes, Values, decode, encode
 from foundry.font.tidy import tidied
 from foundry.font.trace import trace_signs
+from foundry.reference import Reference
 from foundry.signs.bitmap import Role, Sign
 from foundry.signs.repertoire import STOPS
 
@@ -47,7 +48,9 @@ class FontGlyph:
         return f"u{ord(self.outline.char):04X}.{self.role}{self.outline.form}"
 
 
-def finish_hanzi(outlines: Iterable[Outline], fit: Fit, options: Options) -> list[FontGlyph]:
+def finish_hanzi(
+    outlines: Iterable[Outline], fit: Fit, options: Options, reference: Reference
+) -> list[FontGlyph]:
     """All the forms of each character. Each depends on one outline, the fit and the options alone."""
     pen = fit.pen.width / fit.scale * options.weight * UNITS / EM
 
@@ -61,10 +64,10 @@ def finish_hanzi(outlines: Iterable[Outline], fit: Fit, options: Options) -> lis
         shapes = _astray(within(shapes, -OVERHANG, UNITS + OVERHANG), batch, options)
         return finished(batch, shapes, hanzi_trims(shapes, fit), options)
 
-    return _with_forms(map(FontGlyph, outlines), finish, options, lambda glyph: 0)
+    return _with_forms(map(FontGlyph, outlines), finish, options, reference, lambda glyph: 0)
 
 
-def finish_signs(signs: Sequence[Sign], options: Options) -> list[FontGlyph]:
+def finish_signs(signs: Sequence[Sign], options: Options, reference: Reference) -> list[FontGlyph]:
     """The signs traced, with all their forms."""
 
     def finish(batch: Sequence[FontGlyph], copies: bool) -> list[FontGlyph]:
@@ -88,13 +91,14 @@ def finish_signs(signs: Sequence[Sign], options: Options) -> list[FontGlyph]:
 
     traced = zip(trace_signs(signs), signs, strict=True)
     glyphs = (FontGlyph(outline, round(sign.advance * UNITS), sign.role) for outline, sign in traced)
-    return _with_forms(glyphs, finish, options, kind)
+    return _with_forms(glyphs, finish, options, reference, kind)
 
 
 def _with_forms(
     glyphs: Iterable[FontGlyph],
     finish: Callable[[Sequence[FontGlyph], bool], list[FontGlyph]],
     options: Options,
+    reference: Reference,
     kind: Callable[[FontGlyph], object],
 ) -> list[FontGlyph]:
     """Drops surplus forms, adds copies for missing ones, and has batches of one `kind` finished."""
@@ -102,7 +106,7 @@ def _with_forms(
     inked = sorted(glyphs, key=attrgetter("outline.char", "role", "outline.form"))
     for (char, _), family in groupby(inked, attrgetter("outline.char", "role")):
         given = [glyph for glyph in family if glyph.outline.record]
-        for form in range(form_count(char, len(given), options) if given else 0):
+        for form in range(form_count(char, len(given), options, reference) if given else 0):
             glyph = given[form % len(given)]
             if glyph.outline.form != form:
                 glyph = replace(glyph, outline=Outline(char, form, glyph.outline.record))

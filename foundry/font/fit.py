@@ -12,7 +12,7 @@ from foundry.font.metrics import UNITS
 from foundry.font.outline import Outline
 from foundry.font.shapes import decode
 from foundry.font.tidy import Norm, norm_of
-from foundry.reference import bundled
+from foundry.reference import Reference
 
 # The paper between two hanzi without kerning, as Word sets them, as a share of a hanzi's longer side. Less
 # makes larger glyphs, of which more must be squeezed into the line.
@@ -38,9 +38,9 @@ class Fit:
     norm: Norm
 
 
-def fit_to_em(outlines: Sequence[Outline], pen: Pen, options: Options) -> Fit:
+def fit_to_em(outlines: Sequence[Outline], pen: Pen, options: Options, reference: Reference) -> Fit:
     """The fit at which running text, in which narrow characters are common, is GAP apart."""
-    frequency = partial(bundled().frequency, script=options.script)
+    frequency = partial(reference.frequency, script=options.script)
     main = (each for each in outlines if each.record and not each.form)
     common = sorted(main, key=lambda each: (-frequency(each.char), each.char))[:MEASURED]
     if not common:

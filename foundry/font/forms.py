@@ -4,7 +4,7 @@ from functools import cache
 from string import ascii_lowercase, digits
 
 from foundry.core.options import Options, Script
-from foundry.reference import bundled
+from foundry.reference import Reference
 
 MOST_FORMS = 8  # of any character
 # Up to each rank by frequency, a hanzi has so many times `variants` forms. Each form adds about 600 bytes.
@@ -26,21 +26,21 @@ SIGN_RANKS = {
 
 
 @cache
-def _ranks(script: Script) -> dict[str, int]:
-    ranks = {char: rank for rank, char in enumerate(bundled().by_frequency(script)[: TIERS[-1][0]])}
+def _ranks(script: Script, reference: Reference) -> dict[str, int]:
+    ranks = {char: rank for rank, char in enumerate(reference.by_frequency(script)[: TIERS[-1][0]])}
     return ranks | {char: min(ranks.get(char, REMADE), REMADE - 1) for char in DOUBLED} | SIGN_RANKS
 
 
-def forms_wanted(char: str, options: Options) -> int:
+def forms_wanted(char: str, options: Options, reference: Reference) -> int:
     """How many different makings of an unwritten character the engine should draw."""
-    return options.variants if _ranks(options.script).get(char, REMADE) < REMADE else 1
+    return options.variants if _ranks(options.script, reference).get(char, REMADE) < REMADE else 1
 
 
-def form_count(char: str, given: int, options: Options) -> int:
+def form_count(char: str, given: int, options: Options, reference: Reference) -> int:
     """How many forms the font has of a character of which `given` were written or made."""
     if options.variants == 1:
         return 1
-    rank = _ranks(options.script).get(char)
+    rank = _ranks(options.script, reference).get(char)
     times = 0 if rank is None else next(times for limit, times in TIERS if rank < limit)
     times = max(times, char in options.also)  # most often a name, which comes again and again
     return min(max(given, times * options.variants), MOST_FORMS)

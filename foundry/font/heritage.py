@@ -14,6 +14,7 @@ from foundry.font.lineage import Earlier, digests_of
 from foundry.font.retouch import Finished, finished_of, loans_of, record_of, refinish
 from foundry.hanzi.report import Record, loans_in
 from foundry.hanzi.way import Loan
+from foundry.reference import Reference
 
 AFRESH = ("seed", "method", "tidy")  # options that a finished glyph cannot follow a change of
 
@@ -98,7 +99,9 @@ def inherit(
     return heritage
 
 
-def carry_over(heritage: Heritage, drawn: Collection[str], fit: Fit, options: Options) -> list[FontGlyph]:
+def carry_over(
+    heritage: Heritage, drawn: Collection[str], fit: Fit, options: Options, reference: Reference
+) -> list[FontGlyph]:
     """The finished glyphs of the chosen characters, and of the kept ones that were not `drawn` again."""
     glyphs: list[FontGlyph] = []
     changing = [finished_of(char, heritage.choices[char]) for char in heritage.chosen]
@@ -107,8 +110,8 @@ def carry_over(heritage: Heritage, drawn: Collection[str], fit: Fit, options: Op
         same = (old.weight, old.slant, old.spacing) == (options.weight, options.slant, options.spacing)
         for char in heritage.kept.keys() - drawn:
             forms = earlier.glyphs[char]
-            if same and len(forms) == form_count(char, len(forms), options):
+            if same and len(forms) == form_count(char, len(forms), options, reference):
                 glyphs += forms
             else:
                 changing.append(Finished([form.outline for form in forms], old.weight, old.slant))
-    return glyphs + refinish(changing, fit, options)
+    return glyphs + refinish(changing, fit, options, reference)

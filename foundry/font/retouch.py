@@ -24,6 +24,7 @@ from foundry.font.outline import Outline
 from foundry.font.shapes import Shapes, bounds_of, decode, encode
 from foundry.font.trace import trace
 from foundry.hanzi.report import Record, loans_in, loans_text
+from foundry.reference import Reference
 
 FINE = 4  # times the glyph's pixels at which an outline is filled, so that its edge falls between them
 FILLED = 0.6  # of a pixel, from which it is ink: above a half, because filling takes in the edge too
@@ -87,14 +88,16 @@ def finished_of(char: str, choice: Choice) -> Finished:
     return Finished(outlines, choice.glyph.weight, choice.glyph.slant, choice.touch)
 
 
-def refinish(characters: Sequence[Finished], fit: Fit, options: Options) -> list[FontGlyph]:
+def refinish(
+    characters: Sequence[Finished], fit: Fit, options: Options, reference: Reference
+) -> list[FontGlyph]:
     """All the forms that these options want of each character. What nothing changes keeps its very points."""
 
     def finish(batch: Sequence[Finished]) -> list[FontGlyph]:
         sources = [
             (each, form)
             for each in batch
-            for form in range(form_count(each.forms[0].char, len(each.forms), options))
+            for form in range(form_count(each.forms[0].char, len(each.forms), options, reference))
         ]
         given = [replace(each.forms[form % len(each.forms)], form=form) for each, form in sources]
         glyphs, owners = list(map(FontGlyph, given)), [each for each, _ in sources]

@@ -22,6 +22,7 @@ from foundry.intake.sheets.diagnosis import why_no_sheet
 from foundry.intake.sheets.editions import is_own_list
 from foundry.intake.sheets.register import MIN_SHEET_SIDE, Sheet, find_sheets
 from foundry.intake.single import read_single
+from foundry.reference import Reference, bundled
 
 _WHOLE_FILE = {"too_many_files", "zip_too_large"}
 PAGE_SAMPLES = 4  # from which a picture that is named after a character is a page all the same
@@ -61,7 +62,10 @@ def read_file(name: str, data: bytes) -> list[Reading]:
 
 
 def read_files(
-    files: Iterable[tuple[str, bytes | Refusal]], threads: int = 1, text: str = ""
+    files: Iterable[tuple[str, bytes | Refusal]],
+    threads: int = 1,
+    text: str = "",
+    reference: Reference | None = None,
 ) -> list[Reading]:
     """As `read_file`, for several. Only a few pictures are in memory at a time.
 
@@ -80,7 +84,7 @@ def read_files(
                     readings += pending.popleft().result()
         for future in pending:
             readings += future.result()
-    return _reviewed(readings)
+    return _reviewed(readings, reference)
 
 
 def read_character(char: str, data: bytes) -> Sample:
@@ -221,7 +225,7 @@ def _read_sheet(name: str, grey: Grey, sheet: Sheet | Refusal) -> Reading:
     )
 
 
-def _reviewed(readings: list[Reading]) -> list[Reading]:
+def _reviewed(readings: list[Reading], reference: Reference | None = None) -> list[Reading]:
     """Adds the doubts that take a knowledge of the characters: crossed out, unfinished, another character."""
     unjudged = [
         sample
@@ -234,7 +238,7 @@ def _reviewed(readings: list[Reading]) -> list[Reading]:
         await_loading()
         from foundry.strokes.doubts import review  # loads torch, which a refusal must not wait for
 
-        judged = dict(zip(unjudged, review(unjudged), strict=True))
+        judged = dict(zip(unjudged, review(unjudged, reference or bundled()), strict=True))
     return [
         replace(reading, samples=tuple(judged.get(s, s) for s in reading.samples), reviewed=True)
         for reading in readings

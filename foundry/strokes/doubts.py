@@ -8,21 +8,17 @@ OCR. A sample's doubt depends on that sample alone, so it is the same however th
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from foundry.core.characters import is_hanzi
-from foundry.core.device import one_thread_a_task
 from foundry.core.parallel import in_batches
 from foundry.core.sample import SIDE, Doubt, Sample
-from foundry.reference import bundled
+from foundry.reference import Reference
 from foundry.strokes import ocr
-from foundry.strokes.find import find_strokes
-from models.finder import Finder
-from models.storage import pretrained
+from foundry.strokes.fits import fits_of
 
 OCR_EXTENT = 180  # pixels, to which a character's longer side is brought for the OCR
 MAX_ENLARGEMENT = 3.0  # for that; more would make a dot a blot
@@ -64,23 +60,19 @@ class _Shape:
     blobs: int
 
 
-@cache
-def finder() -> Finder:
-    one_thread_a_task()
-    return pretrained(Finder())
-
-
-def review(samples: Sequence[Sample], limits: Thresholds = THRESHOLDS) -> list[Sample]:
+def review(samples: Sequence[Sample], reference: Reference, limits: Thresholds = THRESHOLDS) -> list[Sample]:
     """The samples, with `doubt` set where there is one. Signs are not judged."""
     shapes = {
         s: _shape(s.ink) for s in samples if s.doubt is None and is_hanzi(s.char) and s.ink.max() >= 128
     }
     judged = {
-        s: replace(s, doubt="unfinished") for s in shapes if _is_barely_begun(s.char, shapes[s], limits)
+        s: replace(s, doubt="unfinished")
+        for s in shapes
+        if _is_barely_begun(s.char, shapes[s], reference, limits)
     }
-    rest = [s for s in shapes if s not in judged and bundled().has_strokes(s.char)]
-    odds = dict(zip(rest, fault_odds(rest), strict=True))
-    short = {s for s in rest if shapes[s].line < limits.short * _reference_line(s.char)}
+    rest = [s for s in shapes if s not in judged and reference.has_strokes(s.char)]
+    odds = dict(zip(rest, fault_odds(rest, reference), strict=True))
+    short = {s for s in rest if shapes[s].line < limits.short * _reference_line(reference.skeleton(s.char))}
     suspects = [s for s in rest if odds[s].max() > limits.ask_ocr or s in short]
     for sample, (misgiving, other) in zip(
         suspects, in_batches(lambda batch: _read(batch, limits), suspects), strict=True
@@ -93,11 +85,9 @@ def review(samples: Sequence[Sample], limits: Thresholds = THRESHOLDS) -> list[S
     return [judged.get(sample, sample) for sample in samples]
 
 
-def fault_odds(samples: Sequence[Sample]) -> NDArray[np.float64]:
+def fault_odds(samples: Sequence[Sample], reference: Reference) -> NDArray[np.float64]:
     """(N, 2): the finder's log odds of another character, and of a scribble, against the right one."""
-    chances = np.log(
-        np.reshape([fit.verdict for fit in find_strokes(samples, finder(), bundled())], (-1, 3)) + 1e-9
-    )
+    chances = np.log(np.reshape([fit.verdict for fit in fits_of(samples, reference)], (-1, 3)) + 1e-9)
     return chances[:, 1:] - chances[:, :1]
 
 
@@ -109,11 +99,11 @@ def _doubt(another: float, crossed: float, misgiving: float, short: bool, limits
     return "another_character" if another + misgiving > limits.another else None
 
 
-def _is_barely_begun(char: str, shape: _Shape, limits: Thresholds) -> bool:
+def _is_barely_begun(char: str, shape: _Shape, reference: Reference, limits: Thresholds) -> bool:
     """A dot is no hanzi but 丶, and one plain stroke is none that has several."""
     if shape.span < limits.dot:
         return char not in "丶⼂"
-    several = not bundled().has_strokes(char) or bundled().stroke_count(char) > 1
+    several = not reference.has_strokes(char) or reference.stroke_count(char) > 1
     return several and shape.blobs == 1 and shape.line < limits.plain_stroke
 
 
@@ -127,9 +117,8 @@ def _shape(ink: NDArray[np.uint8]) -> _Shape:
     )
 
 
-def _reference_line(char: str) -> float:
+def _reference_line(strokes: NDArray[np.float32]) -> float:
     """As `_Shape.line`."""
-    strokes = bundled().skeleton(char)
     return float(
         np.linalg.norm(np.diff(strokes, axis=1), axis=2).sum() / np.hypot(*np.ptp(strokes, axis=(0, 1)))
     )

@@ -40,7 +40,7 @@ def main() -> None:
     print(f"{'median seconds':<56}{'wall':>8}{'CPU':>8}")
     timed("template, ten pages", build_template)
     timed("12-megapixel JPEG page", partial(reading.read_file, "page.jpg", jpeg))
-    with mock.patch.object(reading, "_reviewed", lambda readings: readings):
+    with mock.patch.object(reading, "_reviewed", lambda readings, *_: readings):
         timed("  without the review of strokes", partial(reading.read_file, "page.jpg", jpeg))
         timed("  the same as HEIC", partial(reading.read_file, "page.heic", paper.saved(photo, "HEIF")), 3)
         single = paper.saved(255 - paper.ink("永"), "PNG")

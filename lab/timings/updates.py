@@ -58,7 +58,7 @@ def main() -> None:
     print(f"ready for makings: {cpu_seconds() - started:.1f} s")
     for char in [char for char in bundled().by_frequency() if char not in font.lineage.samples][:5]:
         started = cpu_seconds()
-        alternatives(ways, char, font.lineage.fit, OPTIONS)
+        alternatives(ways, char, font.lineage.fit, OPTIONS, bundled())
         print(f"six of {char}: {cpu_seconds() - started:.2f} s")
 
 

@@ -53,9 +53,15 @@ def font_of(glyphs, signs=(), **options):
 
 def built(outlines, signs=(), required="", version=None, **choices):
     options = Options(**choices)
-    fit = fit_to_em(outlines, PEN, options)
+    fit = fit_to_em(outlines, PEN, options, bundled())
     return build_font(
-        outlines, signs_of(tuple(signs), options.script, options.variants), fit, options, required, version
+        outlines,
+        signs_of(tuple(signs), options.script, options.variants),
+        fit,
+        options,
+        bundled(),
+        required,
+        version,
     )
 
 

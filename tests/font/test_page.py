@@ -31,7 +31,7 @@ def moved(plain, across=1.0, up=1.0, tilt=0.0):
 
 def finished(outlines, **choices):
     options = Options(**choices)
-    return finish_hanzi(outlines, fit_to_em(outlines, PEN, options), options)
+    return finish_hanzi(outlines, fit_to_em(outlines, PEN, options, bundled()), options, bundled())
 
 
 @pytest.fixture(scope="module")
@@ -136,12 +136,12 @@ def test_every_given_form_is_kept_and_the_rest_are_slight_changes_of_them():
 
 def test_a_glyph_and_its_forms_do_not_depend_on_the_other_glyphs(narrow):
     options = Options(tidy=0.5, slant=5)
-    fit = fit_to_em(narrow, PEN, options)
-    alone = finish_hanzi(narrow[7:8], fit, options)
+    fit = fit_to_em(narrow, PEN, options, bundled())
+    alone = finish_hanzi(narrow[7:8], fit, options, bundled())
     assert alone == [
-        each for each in finish_hanzi(narrow, fit, options) if each.outline.char == narrow[7].char
+        each for each in finish_hanzi(narrow, fit, options, bundled()) if each.outline.char == narrow[7].char
     ]
-    assert finish_hanzi(narrow[7:8], fit, replace(options, seed=1))[1:] != alone[1:]
+    assert finish_hanzi(narrow[7:8], fit, replace(options, seed=1), bundled())[1:] != alone[1:]
 
 
 def test_a_hanzi_that_was_written_too_large_keeps_to_its_line():

@@ -17,6 +17,7 @@ from foundry.font.metrics import UNITS
 from foundry.font.outline import Outline, pack, unpack
 from foundry.font.shapes import Shapes, bounds_of, decode, encode
 from foundry.font.trace import BATCH, LARGEST, trace
+from foundry.reference import bundled
 from tests.font.kit import PEN, font_of, glyph, is_clean, path_of, rendered, roughened
 
 HANZI = "一永我谢国藏囊"
@@ -24,7 +25,7 @@ HANZI = "一永我谢国藏囊"
 
 def test_freetype_draws_the_same_ink_in_the_same_place():
     glyphs = [glyph(char, width=width) for char, width in zip(HANZI, (3, 4, 16, 8, 12, 6, 8), strict=True)]
-    ttf, scale = font_of(glyphs).ttf, fit_to_em(trace(glyphs), PEN, Options()).scale
+    ttf, scale = font_of(glyphs).ttf, fit_to_em(trace(glyphs), PEN, Options(), bundled()).scale
     weights = []
     for each in glyphs:
         drawn = rendered(ttf, each.char, scale)

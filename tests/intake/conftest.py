@@ -12,7 +12,7 @@ from tests.intake import paper
 def _without_review(request, monkeypatch):
     """The review of strokes loads torch, so only tests that ask for `review` run it."""
     if "review" not in request.fixturenames:
-        monkeypatch.setattr(reading, "_reviewed", lambda readings: readings)
+        monkeypatch.setattr(reading, "_reviewed", lambda readings, *_: readings)
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ from foundry.font.lineage import read_earlier
 from foundry.font.retouch import making_of, parts_in
 from foundry.hanzi.report import loans_in
 from foundry.intake import demo
+from foundry.reference import bundled
 from tests.mending import small
 
 OPTIONS = Options(device="cpu")
@@ -96,7 +97,9 @@ def test_a_pick_a_touch_a_flag_and_a_shunned_part_change_just_their_glyphs(build
     picked, touched, flagged, borrower = first.made[:4]
     records = first.earlier.records
     ways = small.learn_ways(samples[:GIVEN], OPTIONS, stages, {})
-    offered = alternatives(ways, picked, first.earlier.lineage.fit, OPTIONS, records[picked].loans[:1])
+    offered = alternatives(
+        ways, picked, first.earlier.lineage.fit, OPTIONS, bundled(), records[picked].loans[:1]
+    )
     assert len({str(each.forms[0].contours) for each in [*offered, first.making(picked)]}) == 7
     donor, strokes = loans_in(records[borrower].loans[0])[0]
     choices = {
