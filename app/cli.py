@@ -11,7 +11,7 @@ from foundry.core.errors import HandfontError
 COMMANDS = {
     "template": "make the sheets to print and write on",
     "extract": "cut the written characters out of photos or scans, to look them over",
-    "make": "make a font from photos or scans of the sheets",
+    "make": "make a font from photos of any pages that you wrote, or of the sheets",
     "write": "write a text on paper in a font, as a hand would",
     "demo": "fill the sheets with a bundled hand, and make its font",
     "serve": "start the web page and the REST API",
@@ -43,8 +43,8 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="handfont",
         description="A font of your own Chinese handwriting.",
-        epilog="Print the sheets (template), write on them, photograph them, make the font (make), "
-        "and write with it (write).",
+        epilog="Photograph pages that you wrote, or our sheets (template); make the font (make); "
+        "write with it (write). Or do it all in a browser (serve).",
     )
     if chosen not in COMMANDS:
         from importlib.metadata import version  # slow to import

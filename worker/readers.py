@@ -53,7 +53,7 @@ class Readers:
             child.send((function, arguments))
             kind, content = child.receive(seconds)
         except TimeoutError:
-            message = f"Reading took over {seconds:g} seconds; send fewer pages at once."
+            message = f"This took over {seconds:g} seconds; send fewer pages, or less text, at once."
             raise ReaderFailed("too_slow", message) from None
         finally:
             if kind in ("done", "refused"):
@@ -66,7 +66,9 @@ class Readers:
 
     def _crash(self, cause: str) -> ReaderFailed:
         log.error("reader crashed", extra={"reason": cause})
-        return ReaderFailed("unreadable", "This could not be read; save it as a JPEG and send it again.")
+        return ReaderFailed(
+            "unreadable", "This could not be read; if it is a picture, save it as a JPEG and send it again."
+        )
 
     def _discard(self, child: Child) -> None:
         child.kill()

@@ -26,6 +26,7 @@ from foundry.reference import Reference, bundled
 
 _WHOLE_FILE = {"too_many_files", "zip_too_large"}
 PAGE_SAMPLES = 4  # from which a picture that is named after a character is a page all the same
+MIN_PAGE_SIDE = 400  # pixels; a smaller picture that is named after a hanzi is never a page
 
 
 @dataclass(frozen=True)
@@ -156,7 +157,7 @@ def _read(item: _Item, text: str) -> list[Reading]:
             return [_read_sheet(name, grey, sheet) for sheet in sheets]
         if len(char) != 1:
             return [_free_page(name, picture, grey, text)]
-        if max(grey.shape) < MIN_SHEET_SIDE:
+        if max(grey.shape) < (MIN_SHEET_SIDE if char.isascii() else MIN_PAGE_SIDE):
             return [_single(name, char, picture, grey)]
         return [_single_or_page(name, char, picture, grey, text)]
     except Refusal as refusal:
@@ -184,7 +185,9 @@ def _single_or_page(name: str, char: str, picture: Picture, grey: Grey, text: st
             raise Refusal(why)
         single = _single(name, char, picture, grey)
         if not char.isascii():
-            return single
+            single = _reviewed([single])[0]
+            if not single.samples[0].doubt:
+                return single
     except Refusal as refusal:
         single = refusal
     with suppress(Refusal):
