@@ -5,7 +5,7 @@ import { note, setNote } from "../core/keyring.js";
 import { inScript, t } from "../core/language.js";
 import { state } from "../core/state.js";
 import { draftOf, MOST_TEXT, USUAL, writePages } from "../core/writing.js";
-import { button, choice, field, filePicker, folded, link, onward, slider, toggle } from "../parts/controls.js";
+import { button, choice, field, filePicker, folded, link, slider, toggle } from "../parts/controls.js";
 import { letterPreview } from "../parts/letter-preview.js";
 import { heading } from "../parts/messages.js";
 import { freshness, withFont } from "../parts/with-font.js";
@@ -84,7 +84,7 @@ function desk(signal) {
     h(
       "div.spread",
       heading(t("compose.title"), t("compose.lead")),
-      h("div.actions", link("#/try/letter", t("toProofread"), "plain", "check"), onward("take", t("toTake"))),
+      h("div.actions", link("#/try/letter", t("toProofread"), "plain", "check"), link("#/take", t("toTake"))),
     ),
     freshness(signal),
     h(
