@@ -81,7 +81,7 @@ class Finder(nn.Module):
         self.rounds = nn.ModuleList(Round() for _ in range(ROUNDS))
         self.error, self.verdict = mlp(WIDTH, 64, 1), mlp(2 * WIDTH + COARSE, 96, len(VERDICTS))
 
-    def forward(self, pictures: Tensor, characters: Characters) -> Found:
+    def forward(self, pictures: Tensor, characters: Characters, passes: int = PASSES) -> Found:
         """pictures: (N, PICTURE, PICTURE), 1 for ink, framed as `models.strokes.frame` says."""
         half = self.half_size(pictures[:, None].contiguous(memory_format=torch.channels_last))
         quarter = self.quarter_size(half)
@@ -96,7 +96,7 @@ class Finder(nn.Module):
         points = framed(characters.points, present)
         reference = self.start(torch.cat([described(points), stroke_order(present)], -1))
         tokens, rounds = torch.zeros_like(reference), []
-        for step in list(self.rounds) * PASSES:
+        for step in list(self.rounds) * passes:
             tokens, points = step(tokens + reference, points.detach(), seen, related, present)
             rounds.append(points)
 

@@ -11,7 +11,7 @@ from foundry.core.parallel import in_batches
 from foundry.core.sample import Sample
 from foundry.reference import Reference
 from foundry.strokes.batches import characters_of, frame_of, in_frame
-from models.finder import Finder
+from models.finder import PASSES, Finder
 from models.strokes import evened
 
 SURE_ERROR = 11.0  # a stroke that may be off by this many pixels is trusted by half
@@ -38,14 +38,14 @@ class Fit:
 
 
 @torch.inference_mode()
-def find_batch(samples: Sequence[Sample], finder: Finder, reference: Reference) -> list[Fit]:
+def find_batch(samples: Sequence[Sample], finder: Finder, reference: Reference, passes: int) -> list[Fit]:
     device, wanted = (
         next(finder.parameters()).device,
         characters_of([sample.char for sample in samples], reference),
     )
     frames = [frame_of(sample.ink) for sample in samples]
     pictures = np.stack([in_frame(sample.ink, box) for sample, box in zip(samples, frames, strict=True)])
-    found = finder(torch.from_numpy(pictures).to(device) / 255, wanted.to(device))
+    found = finder(torch.from_numpy(pictures).to(device) / 255, wanted.to(device), passes)
     answers = (
         x.cpu().numpy() for x in (evened(found.rounds[-1]), found.log_error.exp(), found.verdict.softmax(1))
     )
@@ -68,13 +68,17 @@ def find_strokes(
     finder: Finder,
     reference: Reference,
     advance: Callable[[float], None] | None = None,
+    passes: int = PASSES,
 ) -> list[Fit]:
-    """Every sample must have ink, and be of a character with reference strokes."""
+    """Every sample must have ink, and be of a character with reference strokes.
+
+    One pass takes about 60% of the time of two, and fits a little worse.
+    """
     by_length = sorted(samples, key=lambda sample: reference.stroke_count(sample.char))  # for less padding
     fits = dict(
         zip(
             by_length,
-            in_batches(lambda batch: find_batch(batch, finder, reference), by_length, advance),
+            in_batches(lambda batch: find_batch(batch, finder, reference, passes), by_length, advance),
             strict=True,
         )
     )
