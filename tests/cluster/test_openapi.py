@@ -5,7 +5,7 @@ import subprocess
 import sys
 from contextlib import closing
 
-from tests.api.kit import Standin, User
+from tests.api.kit import Standin, User, zipped
 from tests.cluster.servers import Cluster
 
 CHECKS = (
@@ -34,7 +34,10 @@ def test_schemathesis_finds_nothing(servers, tmp_path):
         user = User(api.client).fill()
         job = user.start()
         user.font(job)
-        worker.stop()
+        worker.kill()
+        # The stand-in's font cannot be sliced, and each try would cost a reader.
+        (font,) = (name for name in cluster.files.names(f"hands/{user.id}") if name.endswith(".ttf"))
+        cluster.files.put(f"hands/{user.id}/{font.replace('font.ttf', 'web.zip')}", zipped())
         ids = {"hand_id": user.id, "job_id": job.split("/")[-1], "sample_id": user.samples()[0]["id"]}
         parameters = "".join(f"{name} = {json.dumps(value)}\n" for name, value in ids.items())
         (tmp_path / "schemathesis.toml").write_text(f'[parameters]\n{parameters}code = "U+6C38"\n{REFUSALS}')

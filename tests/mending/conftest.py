@@ -6,14 +6,9 @@ import pytest
 from foundry.intake import demo
 from foundry.intake.characters import file_name
 from foundry.intake.storage import to_png
-from tests.api.kit import ROOT, User, serve
+from tests.api.kit import User, serve
+from tests.mending import small
 from tests.web.conftest import browser, visit  # noqa: F401
-
-ENVIRONMENT = {
-    "HANDFONT_ENGINE": "tests.mending.small:make_font",
-    "HANDFONT_OPEN": "true",
-    "PYTHONPATH": str(ROOT),
-}
 
 
 def zipped(samples):
@@ -26,7 +21,7 @@ def zipped(samples):
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    server = serve(tmp_path_factory.mktemp("mending") / "data", ENVIRONMENT)
+    server = serve(tmp_path_factory.mktemp("mending") / "data", small.ENVIRONMENT | {"HANDFONT_OPEN": "true"})
     yield server
     server.stop()
 

@@ -1,12 +1,14 @@
 """The real engine on a character set of about 130, for a server's HANDFONT_ENGINE and for direct calls."""
 
 from contextlib import contextmanager
+from pathlib import Path
 from unittest.mock import patch
 
 from foundry import pipeline
 from foundry.reference import Reference, Repertoire, bundled
 
 CHARSET = bundled().by_frequency()[:1200:10] + "亲爱的朋友好久不见"
+ENVIRONMENT = {"HANDFONT_ENGINE": f"{__name__}:make_font", "PYTHONPATH": str(Path(__file__).parents[2])}
 
 
 @contextmanager

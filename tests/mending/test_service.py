@@ -15,6 +15,7 @@ from store.settings import Settings
 from store.store import open_store
 from tests.api.kit import User
 from tests.mending import small
+from worker.process import load
 
 
 def outlines(ttf, report):
@@ -89,6 +90,10 @@ def test_choices_reach_the_font_the_export_and_the_backup_and_can_be_undone(owne
         undone = owner.ask("POST", f"/glyphs/{char}/undo").json()
         assert undone["pending"] and undone["glyph"]["forms"][0]["contours"] == before[char]
     assert owner.ask("POST", f"/glyphs/{picked}/undo").json()["code"] == "nothing_to_undo"
+
+
+def test_a_server_loads_the_real_engine_unless_it_is_told_otherwise():
+    assert load(Settings.model_fields["engine"].default) is small.make_font.__wrapped__
 
 
 def test_what_cannot_be_mended_is_refused_with_its_reason(owner, server):

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from tests.api.kit import Standin, User, serve
-from tests.web.kit import CHROMIUM, HOME_NAME, Visitor, chromium
+from tests.web.kit import CHROMIUM, HOME_NAME, KEY, Visitor, chromium
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +46,13 @@ def server(start_server, engine):
     """With one reader, since each takes seconds to load its models."""
     settings = {"PUBLIC_HOSTS": HOME_NAME, "OPEN": "true", "COSTLY_PER_MINUTE": 10_000, "READERS": 1}
     return start_server(engine.environment | {f"HANDFONT_{name}": value for name, value in settings.items()})
+
+
+@pytest.fixture(scope="session")
+def home_server(start_server, engine):
+    """As `--lan` sets it up, though bound to loopback."""
+    settings = {"HANDFONT_PUBLIC_HOSTS": HOME_NAME, "HANDFONT_OPERATOR_KEY": KEY}
+    return start_server(engine.environment | settings)
 
 
 @pytest.fixture

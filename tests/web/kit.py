@@ -14,11 +14,14 @@ from foundry.reference import bundled
 from tests.api.kit import PATIENCE
 from tests.intake.paper import strokes
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+# The first has the same engine, and takes half the time, as it builds no window for each visitor.
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
+CHROMIUM = next(filter(None, map(shutil.which, CHROMIUMS)), None)
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
 # Chromium resolves this to loopback, yet, like an address at home, it is not a secure context.
 HOME_NAME = "handfont.test"
+KEY = "a key of sixteen+ letters"
 PAD_MARGIN = 0.1
 SHEET_HANZI = bundled().sheet_characters()
 
@@ -44,6 +47,7 @@ class Visitor:
 
     def __init__(self, browser, server, device=DESKTOP, locale="en-GB", host="127.0.0.1", **options):
         self.origin = f"http://{host}:{server.client.base_url.port}"
+        options.setdefault("reduced_motion", "reduce")  # or every spinner is painted 60 times a second
         self.context = browser.new_context(base_url=self.origin, locale=locale, **device, **options)
         self.context.set_default_timeout(PATIENCE_MS)
         self.errors, self.addresses = [], []

@@ -12,7 +12,7 @@ from foundry.core.sample import Doubt
 from foundry.intake.problems import MESSAGES
 from foundry.reference import bundled
 from tests.api.kit import named
-from tests.web.kit import DESKTOP, PHONE, breaks_of_accessibility
+from tests.web.kit import DESKTOP, KEY, PHONE, breaks_of_accessibility
 
 SCRIPTS = Path(__file__).parents[2] / "app" / "web" / "js"
 STEPS = (
@@ -82,11 +82,10 @@ def test_a_traditional_reader_gets_traditional_words_and_sheets(visit):
     expect(link).to_have_attribute("href", re.compile("script=simplified"))
 
 
-def test_a_server_with_a_key_asks_for_it_by_keyboard(visit, start_server):
-    key = "0123456789abcdef"
-    visitor = visit(start_server({"HANDFONT_OPERATOR_KEY": key}), failures=True)
+def test_a_server_with_a_key_asks_for_it_by_keyboard(visit, home_server):
+    visitor = visit(home_server, failures=True, reduced_motion="no-preference")
     visitor.page.goto("/#key=stale")
     visitor.page.get_by_label("Name your font").press("Enter")
     expect(visitor.page.get_by_label("This server’s key")).to_be_focused()
-    visitor.page.keyboard.type(f"{key}\n")
+    visitor.page.keyboard.type(f"{KEY}\n")
     expect(visitor.page.get_by_role("heading", name="No printer needed")).to_be_focused()

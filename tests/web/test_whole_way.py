@@ -1,25 +1,28 @@
-"""From the first screen to a downloaded font: once by photos with the real engine, once by drawing."""
+"""From the first screen to a downloaded font: once by photos with the real engine, once by drawing.
+
+The character set is cut down. `.ci/prove-wheel` makes a whole font.
+"""
 
 import io
 import zipfile
 
 import pypdfium2
-import pytest
 from fontTools.ttLib import TTFont
 from playwright.sync_api import expect
 
 from foundry.core.options import MIN_SAMPLES
 from foundry.intake.sheets.editions import default_characters
-from foundry.reference import GB2312
+from tests.api.kit import User, zipped
 from tests.intake.paper import filled, photographed, saved
+from tests.mending import small
 from tests.web.kit import HOME_NAME, PHONE, SHEET_HANZI
 
 BUILD_MS = 900_000  # only a failing test waits this long
-KEY = "a key of sixteen+ letters"
+DRAWN = 6  # of the characters that a font needs; the others come from another device
 
 
 def test_by_photos(visit, start_server):
-    visitor = visit(start_server({}))
+    visitor = visit(start_server(small.ENVIRONMENT))
     page = visitor.page
     page.goto("/")
     page.get_by_label("Name your font").fill("Grandpa")
@@ -49,7 +52,7 @@ def test_by_photos(visit, start_server):
     expect(page.locator("h1")).not_to_have_text("Making your font", timeout=BUILD_MS)
 
     visitor.press("Try the font")
-    made = next(char for char in GB2312 if char not in first_page[:60])
+    made = next(char for char in small.CHARSET if char not in first_page[:60])
     page.get_by_label("Your text").fill(f"{first_page[0]}{made}a한")
     page.get_by_label("Mark the made characters").check()
     expect(page.locator(".text span")).to_have_class(["written", "made", "made", "lacking"])
@@ -61,20 +64,12 @@ def test_by_photos(visit, start_server):
     name, ttf = visitor.download("Download the font (TTF)")
     font = TTFont(io.BytesIO(ttf))
     family = font["name"].getDebugName(1)
-    assert name == "Grandpa.ttf" and set(map(ord, GB2312)) <= set(font.getBestCmap())
+    assert name == "Grandpa.ttf" and set(map(ord, small.CHARSET)) <= set(font.getBestCmap())
     assert drawn_with == {family: True} and family.startswith("Grandpa")
     visitor.sees(f"In Word’s font menu it is {family}")
     page.get_by_text("For a website").click()
     name, sliced = visitor.download("Sliced, with CSS (ZIP)")
     assert name == "Grandpa.web.zip" and "font.css" in zipfile.ZipFile(io.BytesIO(sliced)).namelist()
-
-
-@pytest.fixture
-def home_server(start_server, engine):
-    """As `--lan` sets it up, though bound to loopback."""
-    return start_server(
-        engine.environment | {"HANDFONT_PUBLIC_HOSTS": HOME_NAME, "HANDFONT_OPERATOR_KEY": KEY}
-    )
 
 
 def test_by_drawing_on_a_phone_over_plain_http(visit, home_server):
@@ -83,13 +78,18 @@ def test_by_drawing_on_a_phone_over_plain_http(visit, home_server):
     page.goto("/#key=a%20key%20of%20sixteen%2B%20letters")
     page.get_by_label("给字体起个名字").fill("小楷")
     assert not page.evaluate("isSecureContext") and "key" not in page.url
-    visitor.press("开始写字")
+    with page.expect_response("**/v1/hands") as created:
+        visitor.press("开始写字")
+    hand = created.value.json()
+    User.of(home_server.client, hand["id"], hand["token"]).upload(
+        ("hand.zip", zipped(SHEET_HANZI[DRAWN:MIN_SAMPLES]))
+    )
     visitor.press("写在屏幕上")
     written = []
-    for _ in range(MIN_SAMPLES):
+    for _ in range(DRAWN):
         written.append(visitor.write("pen"))
         page.keyboard.press("Enter")
-    assert "".join(written) == SHEET_HANZI[:MIN_SAMPLES]
+    assert "".join(written) == SHEET_HANZI[:DRAWN]
     for label in ("检查我的字", "去生成字体", "开始生成", "试用字体"):
         visitor.press(label)
 
@@ -108,7 +108,7 @@ def test_by_drawing_on_a_phone_over_plain_http(visit, home_server):
     page.get_by_text("用在网页上").click()
     name, woff2 = visitor.download("WOFF2")
     assert name == "小楷.woff2"
-    assert set(TTFont(io.BytesIO(woff2)).getBestCmap()) == set(map(ord, [*written, "鑫"]))
+    assert set(TTFont(io.BytesIO(woff2)).getBestCmap()) == set(map(ord, SHEET_HANZI[:MIN_SAMPLES] + "鑫"))
     _, export = visitor.download("导出我的字迹")
     assert sum(name.endswith(".png") for name in zipfile.ZipFile(io.BytesIO(export)).namelist()) == 51
 
