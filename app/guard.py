@@ -19,6 +19,8 @@ from store.settings import MEGABYTE, Settings
 JSON_MEGABYTES = 2  # for any body but an upload
 WINDOW_SECONDS = 60
 COSTLY = ("/v1/hands", "/template.pdf", "/export.zip", "/jobs")  # how those paths end
+# Likewise, of a POST. Other methods' paths can end in any word, and their bodies are read before the token.
+UPLOADS = ("/sheets", "/samples", "/writing")
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -94,7 +96,7 @@ class Guard:
             await (refusal or self._app)(scope, body.receive, send_with_headers)
 
     def _megabytes(self, scope: Scope, headers: Headers) -> float:
-        upload = scope["path"].endswith(("/sheets", "/samples", "/writing")) and not is_json(headers)
+        upload = scope["method"] == "POST" and scope["path"].endswith(UPLOADS) and not is_json(headers)
         return self._settings.upload_megabytes if upload else JSON_MEGABYTES
 
     def _stranger(self, scope: Scope, headers: Headers) -> Response | None:

@@ -85,13 +85,10 @@ def undo(store: Store, font: Job, char: str) -> None:
 
 def adopt(store: Store, hand_id: str, exported: Mapping[str, Choice]) -> None:
     """Takes in an export's choices, but for characters about which the hand has its own."""
-
-    def edit(char: str, documents: list[Document], overtaken: bool) -> Revised | None:
-        choice = exported[char]
-        return None if documents else _revised([Choice(samples=choice.samples), choice], overtaken)
-
-    if exported:
-        choices.revise(store, hand_id, exported.keys(), None, edit)
+    # Made before the transaction, which on SQLite keeps every other writer waiting.
+    ready = {char: _revised([Choice(samples=each.samples), each], True) for char, each in exported.items()}
+    if ready:
+        choices.revise(store, hand_id, ready.keys(), None, lambda char, own, _: None if own else ready[char])
 
 
 def makings(service: Service, hand: Hand, font: Job, char: str, page: int) -> list[Making]:

@@ -2,12 +2,14 @@
 
 from typing import Annotated, Any, Literal
 
+from fastapi.exceptions import RequestValidationError
 from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
     StrictBool,
     StringConstraints,
+    ValidationError,
     field_validator,
     model_validator,
 )
@@ -48,16 +50,22 @@ Stroke = Annotated[list[Point], Field(min_length=1, max_length=MAX_PEN_POINTS, f
 Ids = Annotated[list[Annotated[str, Field(pattern=ID_PATTERN)]], Field(max_length=MOST_IDS, fail_fast=True)]
 
 
+def few_keys(body: Any) -> Any:
+    """Each unknown key would be an error of its own."""
+    if isinstance(body, dict) and len(body) > MOST_KEYS:
+        raise ValueError("it has keys that this request does not take")
+    return body
+
+
+def invalid_body(error: ValidationError) -> RequestValidationError:
+    """For a route that parses its body itself."""
+    return RequestValidationError([each | {"loc": ("body", *each["loc"])} for each in error.errors()])
+
+
 class Input(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    @model_validator(mode="before")
-    @classmethod
-    def _few_keys(cls, body: Any) -> Any:
-        """Each unknown key would be an error of its own."""
-        if isinstance(body, dict) and len(body) > MOST_KEYS:
-            raise ValueError("it has keys that this request does not take")
-        return body
+    _few_keys = model_validator(mode="before")(staticmethod(few_keys))
 
 
 class HandIn(Input):

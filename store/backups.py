@@ -4,7 +4,7 @@ import shutil
 import sqlite3
 import zipfile
 import zlib
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from store.database import is_known_revision
 from store.errors import StoreError
-from store.files import attempt_folder, flush
+from store.files import attempt_folder, cache_folder, flush
 from store.settings import DATABASE_FILE, FILES_FOLDER, KEY_FILE
 
 # A log that stayed beside another database would corrupt it, so the logs go first.
@@ -20,10 +20,7 @@ REPLACED = (f"{DATABASE_FILE}-wal", f"{DATABASE_FILE}-shm", DATABASE_FILE, FILES
 
 
 def write_backup(data: Path, target: Path) -> int:
-    """The database at one moment, the fonts that it names, and the key. Returns the number of hands.
-
-    Stages are left out, as any build makes them again.
-    """
+    """The database at one moment, the fonts and stages that it names, and the key. Returns how many hands."""
     if not (data / DATABASE_FILE).is_file():
         raise StoreError("no_data", f"{data} holds no handfont database; give the server's folder as --data.")
     if target.exists() and not _is_backup(target):
@@ -35,9 +32,10 @@ def write_backup(data: Path, target: Path) -> int:
         partial.touch(mode=0o600)
         with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.write(snapshot, DATABASE_FILE)
-            results = (path for folder in folders for path in (data / FILES_FOLDER / folder).glob("*"))
+            found = (path for folder in folders for path in (data / FILES_FOLDER / folder).glob("*"))
+            results = (path for path in found if "#" not in path.name)  # obstore's mark of a half-written one
             for path in (data / KEY_FILE, *results):
-                with suppress(FileNotFoundError):  # there is no key, or the font has just been erased
+                with suppress(FileNotFoundError):  # there is no key, or the file has just been erased
                     archive.write(path, path.relative_to(data))
         flush(partial)
         partial.replace(target)
@@ -52,7 +50,11 @@ def _snapshot(database: Path, copy: Path) -> tuple[int, list[str]]:
             done = snapshot.execute(
                 "SELECT hand_id, id, lease FROM jobs WHERE state = 'succeeded'"
             ).fetchall()
-            return _count_hands(snapshot), [attempt_folder(*job) for job in done]
+            snapshot.row_factory = sqlite3.Row
+            hands = map(dict, snapshot.execute("SELECT * FROM hands"))
+            # Release 0.3.0 has no such column, and its stages are of no use to this one.
+            stages = [cache_folder(hand["id"], hand["cache"]) for hand in hands if "cache" in hand]
+            return _count_hands(snapshot), [*(attempt_folder(*job) for job in done), *stages]
     except sqlite3.DatabaseError as error:
         raise StoreError(
             "backup_failed", f"{database} cannot be copied ({error}); nothing was written."
@@ -78,13 +80,22 @@ def restore_backup(source: Path, data: Path, replace: bool) -> int:
         new, old = Path(scratch, "new"), Path(scratch, "old")
         hands = _unpack(source, new)
         old.mkdir()
-        for name in REPLACED:
-            with suppress(FileNotFoundError):
-                (data / name).rename(old / name)
-        for name in (FILES_FOLDER, KEY_FILE, DATABASE_FILE):
-            with suppress(FileNotFoundError):
-                (new / name).replace(data / name)
+        replaced = (*REPLACED, KEY_FILE) if (new / KEY_FILE).exists() else REPLACED
+        _move_all(
+            [(data / name, old / name) for name in replaced]
+            + [(new / name, data / name) for name in (FILES_FOLDER, KEY_FILE, DATABASE_FILE)]
+        )
     return hands
+
+
+def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    """All that exist, or none: a folder may be a mount point, or on Windows hold an open file."""
+    with ExitStack() as undo:
+        for source, target in moves:
+            with suppress(FileNotFoundError):
+                source.rename(target)
+                undo.callback(target.rename, source)
+        undo.pop_all()
 
 
 def _unpack(source: Path, folder: Path) -> int:

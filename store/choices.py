@@ -6,15 +6,18 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session, undefer
 
 from store import hands
+from store.errors import StoreError
+from store.settings import MEGABYTE
 from store.store import Store
 from store.tables import ACTIVE, Job, StoredChoice
 
 MOST_UNDOS = 20  # of one character; past that, the last one goes straight back to the beginning
 CHARS_PER_QUERY = 500
+MOST_MEGABYTES = 160  # of one hand's; above 200, its export could not be read back
 
 Document = dict[str, Any]
 
@@ -98,19 +101,28 @@ def revise(
             row = rows.get(char)
             if revised := edit(char, _history(row) if row else [], overtaken):
                 row = row or StoredChoice(hand_id=hand_id, char=char, size=0)
-                first, *rest = revised.history
-                packed = zlib.compress(
-                    json.dumps([first, *rest[-MOST_UNDOS:]], separators=(",", ":")).encode(), 3
-                )
-                growth += len(packed) - row.size
-                row.history, row.size, row.summary, row.effect = (
-                    packed,
-                    len(packed),
-                    revised.summary,
-                    revised.effect,
-                )
+                growth -= row.size
+                _fill(row, revised)
+                growth += row.size
                 session.add(row)
         if growth > 0:
+            _require_exportable(session, hand_id)
             hands.require_room(store, session, hand_id)
         else:
             hands.measure(session, hand_id)
+
+
+def _fill(row: StoredChoice, revised: Revised) -> None:
+    """The choice that holds counts at its full length, as every build and export unpacks it."""
+    first, *rest = revised.history
+    texts = [json.dumps(each, separators=(",", ":")) for each in (first, *rest[-MOST_UNDOS:])]
+    row.history = zlib.compress(f"[{','.join(texts)}]".encode(), 3)
+    row.size, row.summary, row.effect = len(row.history) + len(texts[-1]), revised.summary, revised.effect
+
+
+def _require_exportable(session: Session, hand_id: str) -> None:
+    size = session.scalar(select(func.sum(StoredChoice.size)).where(StoredChoice.hand_id == hand_id)) or 0
+    if size > MOST_MEGABYTES * MEGABYTE:
+        raise StoreError(
+            "hand_full", f"A hand holds at most {MOST_MEGABYTES} MB of choices about glyphs; send fewer."
+        )

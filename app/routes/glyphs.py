@@ -6,11 +6,11 @@ from typing import Annotated, Literal, Self
 
 from anyio import to_thread
 from fastapi import APIRouter, Query
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from app import mending
 from app.routes.samples import Character
-from app.schemas import Input
+from app.schemas import Input, few_keys
 from app.service import ID_PATTERN, MyHand, Service, TheService
 from foundry.core.choices import MOST_STROKES, Choice, Making, Strokes, Touch
 from foundry.reference import bundled
@@ -31,7 +31,9 @@ Donors = Annotated[
 
 class GlyphChangeIn(Input):
     pick: Making | None = Field(default=None, description="One of its makings. It takes away any touch.")
-    touch: Touch | None = Field(default=None, description="In place of the earlier one; {} for none.")
+    touch: Annotated[Touch | None, BeforeValidator(few_keys)] = Field(
+        default=None, description="In place of the earlier one; {} for none."
+    )
     shunned: list[Strokes] | None = Field(
         default=None,
         max_length=MOST_STROKES,

@@ -19,7 +19,7 @@ from foundry.core.options import Script
 from foundry.intake.readiness import still_needed
 from foundry.reference import bundled
 from store import additions, hands, jobs, samples
-from store.incoming import NewPage
+from store.incoming import NewPage, NewSample
 from store.settings import MEGABYTE
 from store.store import Store
 from store.tables import Hand
@@ -32,11 +32,20 @@ router = APIRouter(tags=["hands"])
 async def create_hand(service: TheService, response: Response, body: HandIn | None = None) -> NewHandOut:
     body = body or HandIn()
     demo = await service.made_once(decoding.demo_samples) if body.demo else []
-    hand, token = await to_thread.run_sync(hands.create, service.store, body.name, body.script)
-    if demo:
-        await to_thread.run_sync(additions.add, service.store, hand.id, [NewPage(demo)])
+    hand, token = await to_thread.run_sync(_create, service.store, body, demo)
     response.headers["Location"] = f"/v1/hands/{hand.id}"
     return NewHandOut(id=hand.id, name=hand.name, token=token)
+
+
+def _create(store: Store, body: HandIn, demo: list[NewSample]) -> tuple[Hand, str]:
+    hand, token = hands.create(store, body.name, body.script)
+    try:
+        if demo:
+            additions.add(store, hand.id, [NewPage(demo)])
+    except Exception:  # nobody gets its token, so it would hold its place for ever
+        hands.erase(store, hand.id)
+        raise
+    return hand, token
 
 
 @router.get("/v1/hands/{hand_id}")

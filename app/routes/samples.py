@@ -7,14 +7,13 @@ from typing import Annotated
 
 from anyio import to_thread
 from fastapi import APIRouter, Depends, Path, Request, Response
-from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 
 from app.answers import PicturesOut, SampleOut, SamplesOut
 from app.downloads import documented_file
 from app.guard import is_json
 from app.receiving import FILE, decode, received_form, store_pages
-from app.schemas import EraseIn, PicturesIn, SampleChangeIn, StrokesIn
+from app.schemas import EraseIn, PicturesIn, SampleChangeIn, StrokesIn, invalid_body
 from app.service import Id, MyHand, Service, TheService
 from foundry.intake.characters import require_writable
 from store import samples
@@ -128,7 +127,7 @@ async def _read_strokes(
     try:
         body = StrokesIn.model_validate_json(await request.body())
     except ValidationError as error:
-        raise RequestValidationError([e | {"loc": ("body", *e["loc"])} for e in error.errors()]) from None
+        raise invalid_body(error) from None
     # An owner of its own, so that writing goes on while the hand's photos are read.
     return await service.in_reader(
         f"pad of {hand_id}", decoding.read_strokes, char, body.strokes

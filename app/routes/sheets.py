@@ -1,6 +1,7 @@
 """Uploads of filled sheets, free pages and named pictures, and what they gave."""
 
 import asyncio
+from collections.abc import Iterator
 from typing import Annotated, Any, cast
 
 from anyio import to_thread
@@ -20,6 +21,7 @@ from foundry.intake.texts import decode_text
 from store import hands, uploads
 from store.additions import Added, LeftOut
 from store.incoming import NewPage
+from store.store import Store
 from store.tables import StoredSample
 from worker import decoding
 from worker.decoding import Page
@@ -36,6 +38,7 @@ UPLOAD_BODY = {
     },
 }
 MOST_IN_BATCH = 2**15
+SAMPLE_BYTES = 4000  # about; so much of an export's choices counts as a sample towards an upload's bound
 KEPT_PAGES = 300  # of one upload's answer; those with something to say come first
 WHY_LEFT_OUT: dict[LeftOut, str] = {
     "removed": "You removed this {char} earlier, so it was left out",
@@ -76,27 +79,38 @@ async def upload_sheets(
             if room <= 0:
                 message = f"{printable(name_of(upload))} came after too many pictures; send it on its own."
                 return [Page(name_of(upload), problem=InputError("upload_too_long", message))]
-            pages = await service.in_turn(hand.id, _read, service, upload, text)
-            room -= sum(len(page.samples) or 1 for page in pages)
+            pages, weight = await service.in_turn(hand.id, _read, service, upload, text)
+            room -= weight
             return pages
 
     async with received_form(service, hand.id, request, "files", settings.upload_files) as (received, form):
         text = await _text(form.get("text", ""))
         files = await asyncio.gather(*map(read, received))
         new = [NewPage(page.samples, page.signature) for pages in files for page in pages]
-        added = iter(await store_pages(service, hand.id, new, turn))
+        added = await store_pages(service, hand.id, new, turn)
+    return await to_thread.run_sync(_conclude, service.store, hand.id, received, files, iter(added))
+
+
+def _conclude(
+    store: Store,
+    hand_id: str,
+    received: list[UploadFile],
+    files: list[list[Page]],
+    added: Iterator[list[Added]],
+) -> UploadOut:
+    """Takes in any export's choices, and records the answer. A whole hand's ZIP makes that a long job."""
     exported = {
         char: each for pages in files for page in pages for char, each in (page.choices or {}).items()
     }
-    await to_thread.run_sync(mending.adopt, service.store, hand.id, exported)
-    free = any(page.signature is not None for page in new)
-    known = await to_thread.run_sync(describe_pages, service.store, hand.id) if free else []
+    mending.adopt(store, hand_id, exported)
+    free = any(page.signature is not None for pages in files for page in pages)
+    known = describe_pages(store, hand_id) if free else []
     strangers = {page.id for page in known if page.other_hand}
     answer = [
         FileOut(name=name_of(upload), pages=[_describe(page, next(added), strangers) for page in pages])
         for upload, pages in zip(received, files, strict=True)
     ]
-    kept = await to_thread.run_sync(uploads.record, service.store, hand.id, _nameless(answer))
+    kept = uploads.record(store, hand_id, _nameless(answer))
     return UploadOut(id=kept.id, created_at=moment(kept.created_at), files=answer)
 
 
@@ -128,7 +142,8 @@ async def _text(field: UploadFile | str) -> str:
     return text
 
 
-def _read(service: Service, upload: UploadFile, text: str) -> list[Page]:
+def _read(service: Service, upload: UploadFile, text: str) -> tuple[list[Page], int]:
+    """The file's pages, and the memory that they take, counted in samples."""
     name = name_of(upload)
     try:
         pages = decode(service, decoding.read_pages, name, upload, text)
@@ -136,7 +151,8 @@ def _read(service: Service, upload: UploadFile, text: str) -> list[Page]:
         pages = [Page(name, problem=error)]
     for page in pages:
         service.metrics.pages.labels("refused" if page.problem else "read").inc()
-    return pages
+    chosen = sum(len(each.model_dump_json()) for page in pages for each in (page.choices or {}).values())
+    return pages, sum(len(page.samples) or 1 for page in pages) + chosen // SAMPLE_BYTES
 
 
 def _describe(page: Page, added: list[Added], strangers: set[str]) -> PageOut:

@@ -6,13 +6,12 @@ from typing import Any
 from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
-from fastapi.exceptions import RequestValidationError
 from pydantic import ConfigDict, Field, ValidationError
 from starlette.datastructures import UploadFile
 
 from app.downloads import attachment
 from app.guard import is_json
-from app.schemas import Input
+from app.schemas import Input, invalid_body
 from app.service import MyJob, Service, TheService
 from foundry.core.errors import InputError
 from foundry.core.options import MAX_SEED
@@ -100,9 +99,10 @@ router = APIRouter(tags=["writing"])
 @router.post("/v1/jobs/{job_id}/writing", **_documented())
 async def write_text(service: TheService, job: MyJob, request: Request) -> Response:
     """Writes a text on paper in the job's font, as a hand would. The same request gives the same pages."""
-    turn = partial(service.in_turn, f"writing of {job.hand_id}", _write, service, job)
+    owner = f"writing of {job.hand_id}"  # so that writing goes on while the hand's photos are read
+    turn = partial(service.in_turn, owner, _write, service, job)
     # Parsed here because FastAPI would take in the whole body before it looked at the token.
-    async with service.admissions.admit(job.hand_id, int(request.headers.get("content-length", 0))):
+    async with service.admissions.admit(owner, int(request.headers.get("content-length", 0))):
         if is_json(request.headers):
             written = await turn(_validated(await request.body()), {})
         else:
@@ -124,9 +124,7 @@ def _validated(body: bytes | dict[str, Any]) -> WritingIn:
             return WritingIn.model_validate_json(body, strict=True)
         return WritingIn.model_validate(body)
     except ValidationError as error:
-        raise RequestValidationError(
-            [each | {"loc": ("body", *each["loc"])} for each in error.errors()]
-        ) from None
+        raise invalid_body(error) from None
 
 
 def _write(service: Service, job: Job, body: WritingIn, files: dict[str, UploadFile]) -> Written:

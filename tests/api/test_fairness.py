@@ -8,9 +8,12 @@ import pytest
 from pydantic import ValidationError
 
 from app.bodies import LEAST_BYTES, Body, Room
-from app.schemas import JobIn, PicturesIn, StrokesIn
+from app.routes.glyphs import GlyphChangeIn
+from app.schemas import MOST_SPOTS, EraseIn, JobIn, PicturesIn, StrokesIn
 from app.turns import MOST_WAITING, UPLOADS_AT_ONCE, Admissions, Turns
+from foundry.core.choices import MOST_POINTS
 from foundry.core.errors import HandfontError
+from foundry.intake.limits import MAX_PEN_POINTS
 from store.settings import MEGABYTE
 from tests.api.kit import User, named
 
@@ -23,12 +26,40 @@ from tests.api.kit import User, named
         (StrokesIn, {"strokes": [[[0, 0]]], "replaces": [1] * 300}),
         (PicturesIn, {"ids": [1] * 300}),
         (JobIn, dict.fromkeys(map(str, range(100_000)), 0)),
+        (GlyphChangeIn, {"touch": dict.fromkeys(map(str, range(1000)), 0)}),
     ],
 )
 def test_a_malformed_body_is_one_error(schema, body):
     with pytest.raises(ValidationError) as refusal:
         schema.model_validate_json(json.dumps(body))
     assert refusal.value.error_count() == 1
+
+
+def picking(contours):
+    return {
+        "pick": {
+            "forms": [{"contours": contours}],
+            "origin": "drawn",
+            "confidence": 1,
+            "weight": 1,
+            "slant": 0,
+        }
+    }
+
+
+@pytest.mark.parametrize(
+    ("schema", "body", "most"),
+    [
+        (EraseIn, lambda count: {"spots": [[0, 0, 0.1]] * count}, MOST_SPOTS),
+        (StrokesIn, lambda count: {"strokes": [[[0, 0]] * count]}, MAX_PEN_POINTS),
+        (GlyphChangeIn, lambda count: picking([[0, 0] * count]), MOST_POINTS),
+        (GlyphChangeIn, lambda count: picking([[0, 0]] * count), MOST_POINTS // 3),
+    ],
+)
+def test_a_long_list_is_taken_up_to_its_bound(schema, body, most):
+    schema.model_validate(body(most))
+    with pytest.raises((ValidationError, HandfontError)):
+        schema.model_validate(body(most + 1))
 
 
 def test_points_are_counted_before_they_are_checked(user):

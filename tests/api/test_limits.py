@@ -1,7 +1,14 @@
+import io
+import json
+import zipfile
+
 import pytest
 
 from app import guard
+from store import choices
+from store.incoming import NewSample
 from tests.api.kit import CHARACTERS, User, named, zipped
+from worker import decoding
 
 
 def test_a_body_past_the_limit_is_refused_with_or_without_a_length(open_client):
@@ -9,11 +16,51 @@ def test_a_body_past_the_limit_is_refused_with_or_without_a_length(open_client):
     stated = user.ask("POST", "/sheets", files={"files": ("big.jpg", bytes(200_000))})
     headers = user.headers | {"Content-Type": stated.request.headers["Content-Type"]}
     streamed = user.client.post(stated.url, headers=headers, content=iter([stated.request.read()]))
-    json = user.client.post("/v1/hands", content=iter([bytes(3_000_000)]))
+    plain = user.client.post("/v1/hands", content=iter([bytes(3_000_000)]))
     assert "Content-Length" not in streamed.request.headers
-    assert {(a.status_code, a.json()["code"]) for a in (stated, streamed, json)} == {
+    assert {(a.status_code, a.json()["code"]) for a in (stated, streamed, plain)} == {
         (413, "request_too_large")
     }
+
+
+@pytest.mark.parametrize("path", ["/v1/hands/samples", f"/v1/hands/{'0' * 32}/glyphs/sheets"])
+def test_a_path_that_only_ends_like_an_uploads_gets_no_room_for_one(client, path):
+    assert client.patch(path, content=bytes(3_000_000)).json()["code"] == "request_too_large"
+
+
+def test_a_demo_hand_that_does_not_fit_leaves_its_place_free(open_client):
+    client = open_client(hands=1, hand_samples=3)
+    client.app.state.service._kept[(decoding.demo_samples,)] = [
+        NewSample("永", "pen", None, str(number), b"ink") for number in range(4)
+    ]
+    assert client.post("/v1/hands", json={"demo": True}).json()["code"] == "hand_full"
+    assert client.post("/v1/hands").status_code == 201
+
+
+def export_with_long_choices(chars):
+    """Each choice has about 16 KB, which compress to almost nothing."""
+    glyph = {
+        "origin": "drawn",
+        "confidence": 1,
+        "weight": 1,
+        "slant": 0,
+        "forms": [{"contours": [[0] * 8000]}],
+    }
+    characters = dict.fromkeys(chars, {"glyph": glyph, "verdict": "picked"})  # noqa: RUF024
+    file = io.BytesIO(zipped("永"))
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.writestr("choices.json", json.dumps({"version": 1, "characters": characters}))
+    return "hand.zip", file.getvalue()
+
+
+def test_choices_count_at_their_full_length_in_an_upload_and_in_a_hand(open_client, monkeypatch):
+    monkeypatch.setattr(choices, "MOST_MEGABYTES", 0.05)
+    user = User(open_client(hand_samples=4, readers=1))
+    _, second = user.upload(export_with_long_choices("一二"), export_with_long_choices("三四"))
+    assert second["pages"][0]["problem"]["code"] == "upload_too_long"
+    answer = user.ask("POST", "/sheets", files={"files": export_with_long_choices("三四")})
+    assert answer.json()["code"] == "hand_full"
+    assert set(choices.current(user.client.store, user.id)[0]) == set("一二")
 
 
 def test_too_many_files(open_client):

@@ -2,12 +2,13 @@ import shutil
 import sqlite3
 import zipfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from app.cli import main
 from store import hands, jobs, leases
-from store.files import attempt_folder
+from store.files import attempt_folder, cache_folder
 from store.settings import Settings
 from store.store import open_store
 from tests.release.kit import ANSWERS, unpack_data
@@ -29,6 +30,10 @@ def backup(store, tmp_path_factory):
     """Made while the store is open, with its rows still in the log."""
     lease = leases.claim(store, queue_job(store).id)
     store.files.put(f"{attempt_folder(lease.hand_id, lease.job_id, lease.token)}/font.ttf", b"font")
+    for number, name in ((0, "stage.npz"), (0, "stage.npz#1"), (7, "abandoned.npz")):
+        path = store.settings.data / "files" / cache_folder(lease.hand_id, number) / name
+        path.parent.mkdir(exist_ok=True)
+        path.touch()
     leases.succeed(store, lease, 4)
     (store.settings.data / "operator.key").write_text("key")
     path = tmp_path_factory.mktemp("backups") / "备份.zip"
@@ -42,6 +47,7 @@ def test_a_backup_restores_to_a_new_folder(backup, store):
     restored = open_store(Settings(data=data))
     (hand,) = [path.name for path in (data / "files/hands").iterdir()]
     assert jobs.result(restored, jobs.of_hand(restored, hand)[0].job, "font.ttf") == b"font"
+    assert [path.name for path in data.rglob("*.npz*")] == ["stage.npz"]
     assert (data / "operator.key").read_text() == "key"
     assert run("backup", backup, "--data", store.settings.data) == 0
     assert sorted(path.name for path in backup.parent.iterdir()) == ["new", backup.name]
@@ -64,6 +70,21 @@ def test_a_folder_in_use_is_not_replaced(backup, store, capsys):
     hands.create(store, "Later")
     assert run("restore", backup, "--data", store.settings.data, "--replace")
     assert "stop it first" in capsys.readouterr().err and names_in(store.settings.data) == ["Later", "Test"]
+
+
+def test_a_restore_that_cannot_finish_leaves_the_old_data(backup, store, monkeypatch):
+    hands.create(store, "Later")
+    store.database.close()
+    data, rename = store.settings.data, Path.rename
+
+    def refuse_files(source, target):
+        if source == data / "files":
+            raise PermissionError(13, "It is in use")
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "rename", refuse_files)
+    assert run("restore", backup, "--data", data, "--replace")
+    assert names_in(data) == ["Later", "Test"]
 
 
 @pytest.mark.parametrize("damage", ["cut", "flipped", "newer", "missing"])
