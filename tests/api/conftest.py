@@ -27,7 +27,7 @@ def readers():
 
 
 @contextmanager
-def running_app(readers, data, base_url="http://127.0.0.1:8000", **settings):
+def running_app(readers, data, /, base_url="http://127.0.0.1:8000", **settings):
     """The application, with its embedded worker, inside this process. No port is bound."""
     elsewhere = dict.fromkeys(("database_url", "storage_url", "broker_url", "operator_key"))
     store = open_store(Settings(**elsewhere | {"data": data, "sweep_seconds": 1} | settings))
