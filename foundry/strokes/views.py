@@ -1,6 +1,6 @@
 """Where the finder is unsure, it looks again at the sample under other slants. Its errors there differ."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
@@ -42,25 +42,19 @@ def merged(sample: Sample, first: Fit, others: Sequence[Fit]) -> Fit:
     weights = errors**-BY_ERROR * (misfits.min() / misfits[:, None]) ** BY_MISFIT
     weights /= weights.sum(0)
     skeleton = (skeletons * weights[..., None, None]).sum(0)
-    return replace(first, skeleton=skeleton, error=(errors * weights).sum(0))
+    # The error never falls: a view that puts a stroke which was left out on another's ink is sure of it.
+    return replace(first, skeleton=skeleton, error=np.maximum(first.error, (errors * weights).sum(0)))
 
 
-def find_strokes_closely(
-    samples: Sequence[Sample],
-    finder: Finder,
-    reference: Reference,
-    advance: Callable[[float], None] | None = None,
+def looked_again(
+    samples: Sequence[Sample], first: Sequence[Fit], finder: Finder, reference: Reference
 ) -> list[Fit]:
-    """As `find_strokes`, in up to three times its time. The verdict is that of the first look."""
-    tell = advance or (lambda done: None)
-    first = find_strokes(samples, finder, reference, lambda done: tell(done / 2))
+    """The samples' `first` fits, bettered in up to twice the time that they took. Verdicts stay."""
     fits = dict(zip(samples, first, strict=True))
     unsure = [sample for sample, fit in fits.items() if is_unsure(sample, fit)]
     views = {sample: [slanted(sample, slant) for slant in SLANTS] for sample in unsure}
     every = [view for each in views.values() for view in each]
-    seen = dict(
-        zip(every, find_strokes(every, finder, reference, lambda done: tell((1 + done) / 2)), strict=True)
-    )
+    seen = dict(zip(every, find_strokes(every, finder, reference), strict=True))
     better = in_batches(
         lambda batch: [merged(s, fits[s], [seen[v] for v in views[s]]) for s in batch], unsure
     )

@@ -18,10 +18,10 @@ from foundry.intake.typefaces import Typeface
 from foundry.reference import GB2312, Reference
 from foundry.strokes.batches import frame_of, in_frame
 from foundry.strokes.discs import ink_of
-from foundry.strokes.find import Fit
+from foundry.strokes.find import Fit, find_strokes
 from foundry.strokes.level import level
 from foundry.strokes.match import axis_of, matched, misfit
-from foundry.strokes.views import find_strokes_closely
+from foundry.strokes.views import looked_again
 from models.finder import Finder
 from models.storage import pretrained
 
@@ -55,9 +55,9 @@ def samples_of(font: Path, reference: Reference, start: int, stop: int) -> list[
 
 def label(font: Path, start: int, stop: int, reference: Reference, weights: Path) -> list[Labelled]:
     samples, rng, labelled = samples_of(font, reference, start, stop), np.random.default_rng(start), []
-    for sample, fit in zip(
-        samples, find_strokes_closely(samples, pretrained(Finder(), weights), reference), strict=True
-    ):
+    finder = pretrained(Finder(), weights)
+    fits = looked_again(samples, find_strokes(samples, finder, reference), finder, reference)
+    for sample, fit in zip(samples, fits, strict=True):
         box, axis = frame_of(sample.ink), axis_of(sample.ink)
         strokes = matched(fit.skeleton, fit.parts, axis, directions(axis))
         thin = ink_of(np.insert(axis, 2, rng.uniform(2, 4.5), axis=1)) * np.uint8(255)

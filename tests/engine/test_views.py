@@ -18,11 +18,10 @@ def untidy(text):
 
 def test_looking_again_brings_unsure_strokes_nearer_their_ink():
     samples = untidy(GB2312[::250])
+    first = find_strokes(samples, finder(), bundled())
     once, closely = (
         np.mean([misfit(fit.skeleton, axis_of(s.ink)) for s, fit in zip(samples, fits, strict=True)])
-        for fits in (
-            find(samples, finder(), bundled()) for find in (find_strokes, views.find_strokes_closely)
-        )
+        for fits in (first, views.looked_again(samples, first, finder(), bundled()))
     )
     assert closely < 0.98 * once
 
