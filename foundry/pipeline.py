@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from foundry.core.cache import engine
 from foundry.core.choices import Choices
 from foundry.core.context import start_build
 from foundry.core.options import Options
@@ -25,7 +26,7 @@ from foundry.hanzi.style import learn_style
 from foundry.hanzi.tuning import TUNED, Tuning
 from foundry.hanzi.way import Ways
 from foundry.intake.readiness import require_enough
-from foundry.reference import Reference, bundled
+from foundry.reference import GB2312, Reference, bundled
 from foundry.signs.cached import cached_signs
 from foundry.strokes import ocr
 from foundry.strokes.fits import finder
@@ -89,13 +90,21 @@ def make_font(
 
 
 def load_ahead_of_work() -> None:
-    """Loads what every build needs, for a process that has time to spare."""
+    """Loads what every build needs, while its samples are still being read."""
     reference = bundled()
     reference.by_frequency()
     reference.parts("永")
     evenly(reference.skeleton("永"))  # the first kernel starts Numba
     finder()
     ocr.alphabet()
+
+
+def load_while_idle() -> None:
+    """The same and more, for a worker that has no job yet."""
+    load_ahead_of_work()
+    engine()
+    for char in filter(bundled().has_strokes, GB2312):
+        bundled().parts(char)
 
 
 def learn_ways(samples: Sequence[Sample], options: Options, cache: Path | None, choices: Choices) -> Ways:

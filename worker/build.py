@@ -79,8 +79,7 @@ def get_ready() -> None:
     if pipeline := sys.modules.get("foundry.pipeline"):
         with suppress(Exception):
             load("worker.rehearsal:rehearse_if_due")()
-            pipeline.load_ahead_of_work()
-            load("foundry.core.cache:engine")()
+            pipeline.load_while_idle()
 
 
 def die_with_lease(parent: Parent, seconds: float) -> None:

@@ -5,6 +5,7 @@ from statistics import fmean
 from typing import Any, get_args
 
 from foundry.core.options import Options
+from foundry.core.parallel import in_batches
 from foundry.font.drawing import Drawing, unflagged
 from foundry.font.finish import FontGlyph
 from foundry.font.fit import Fit
@@ -19,6 +20,7 @@ from foundry.reference import Reference
 OUTGROWN = 1.5
 MUCH_SURER = 0.05  # or once it would add this to the mean confidence of kept glyphs
 PROBES, PROBED = 60, 1500  # characters that are made to find that out, among so many of the commonest
+PROBED_EVERY = 10  # samples; one alone hardly moves that mean, and the probes are a tenth of a rebuild
 
 
 def history_of(heritage: Heritage, drawing: Drawing) -> dict[str, Record]:
@@ -54,7 +56,7 @@ def changes_of(
     kept = {char: record for char, record in heritage.kept.items() if char not in reasons}
     advised = count >= OUTGROWN * earlier.lineage.learned_from or (
         _gain(ways, heritage, kept, options, reference) >= MUCH_SURER
-        if heritage.new_samples
+        if (count - len(heritage.new_samples)) // PROBED_EVERY < count // PROBED_EVERY
         else earlier.fresh_start_advised
     )
     changes = {why: "".join(char for char in order if reasons[char] == why) for why in get_args(Reason)}
@@ -77,4 +79,8 @@ def _gain(
 ) -> float:
     common = [c for c in reference.by_frequency(options.script) if c in kept and kept[c].origin != "written"]
     probes = common[: PROBED : PROBED // PROBES]
-    return fmean([next(unflagged(ways, c, heritage)).confidence - kept[c].confidence for c in probes] or [0])
+
+    def gains(batch: Sequence[str]) -> list[float]:
+        return [next(unflagged(ways, c, heritage)).confidence - kept[c].confidence for c in batch]
+
+    return fmean(in_batches(gains, probes, size=10) or [0])

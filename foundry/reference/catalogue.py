@@ -40,6 +40,7 @@ class Reference:
         self._tracings = Tracings(folder)
         self._skeletons: dict[str, Points] = {}
         self._parts: dict[str, Part] = {}
+        self._ranked: dict[Script, str] = {}
 
     def __reduce__(self) -> tuple[type["Reference"], tuple[Path, Path]]:
         return Reference, (self.folder, self._plans_file)
@@ -115,8 +116,10 @@ class Reference:
 
     def by_frequency(self, script: Script = "simplified") -> str:
         """The script's standard characters and the traced ones, commonest first."""
-        chars = _united(self.charset("standard", script), self.traced)
-        return "".join(sorted(chars, key=lambda char: -self.frequency(char, script)))
+        if script not in self._ranked:
+            chars = _united(self.charset("standard", script), self.traced)
+            self._ranked[script] = "".join(sorted(chars, key=lambda char: -self.frequency(char, script)))
+        return self._ranked[script]
 
     def sheet_characters(self, script: Script = "simplified") -> str:
         """The 775 hanzi of the standard sheets, most useful first."""

@@ -18,13 +18,13 @@ class PackedLines:
         with np.load(path) as file:
             self._grid = int(file["grid"])
             self._firsts, self._steps = file["firsts"], file["steps"]
-            self._line_at = np.concatenate([[0], np.cumsum(file["lines"], dtype=np.int64)])
+            self._line_at = [0, *np.cumsum(file["lines"], dtype=np.int64).tolist()]
             self._step_at = np.concatenate([[0], np.cumsum(file["lengths"], dtype=np.int64)])
             self.index = {chr(code): i for i, code in enumerate(file["codes"].tolist())}
 
     def count(self, char: str) -> int:
         i = self.index[char]
-        return int(self._line_at[i + 1] - self._line_at[i])
+        return self._line_at[i + 1] - self._line_at[i]
 
     def lines(self, char: str) -> list[Points]:
         i = self.index[char]

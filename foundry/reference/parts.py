@@ -3,13 +3,13 @@
 import gzip
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
+from itertools import starmap
 from pathlib import Path
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     """`strokes` index the whole character's skeleton, and are listed in the part's own stroke order.
 
     Two parts of one name have one shape and correspond stroke by stroke. A name is a character, or the
@@ -52,4 +52,4 @@ class PartTable:
 
 
 def _part(name: str, strokes: list[int], *children: list) -> Part:
-    return Part(name, tuple(strokes), tuple(_part(*child) for child in children))
+    return Part(name, tuple(strokes), tuple(starmap(_part, children)))

@@ -15,6 +15,8 @@ from foundry.strokes.fits import carried, fits_of
 from foundry.strokes.ownership import Donor, take_apart
 
 TABLES = [field.name for field in fields(Donor) if field.name not in ("char", "radius")]
+# Up to this share of the donors is cached beside the others, which spares a rebuild writing 50 MB again.
+ADDED_SHARE = 0.1
 
 
 def packed(donors: dict[str, Donor]) -> Arrays:
@@ -50,8 +52,11 @@ def recover_strokes(
     The finder looks at their `originals` where they are given, as the review may have done already.
     """
     advance = partial(context.progress.advance, "strokes")
-    saved, digests = context.cache.load("strokes", ()), [sample.digest for sample in samples]
-    known = unpacked(saved) if saved else {}
+    cache, digests = context.cache, [sample.digest for sample in samples]
+    most, added = (
+        unpacked(saved) if (saved := cache.load(stage, ())) else {} for stage in ("strokes", "added")
+    )
+    known = most | added
     if fresh := {key: sample for key, sample in zip(digests, samples, strict=True) if key not in known}:
         seen = [(originals or {}).get(sample, sample) for sample in fresh.values()]
         fits = fits_of(seen, reference, context.device, lambda done: advance(done / 2))
@@ -61,5 +66,7 @@ def recover_strokes(
             lambda done: advance((1 + done) / 2),
         )
         known |= dict(zip(fresh, donors, strict=True))
-        context.cache.save("strokes", (), digests, packed({key: known[key] for key in digests}))
+        others = [key for key in digests if key not in most]
+        stage, keys = ("added", others) if len(others) <= ADDED_SHARE * len(digests) else ("strokes", digests)
+        cache.save(stage, (), keys, packed({key: known[key] for key in keys}))
     return [known[key] for key in digests]

@@ -5,7 +5,7 @@ and scored by how both look beside the components as they stand alone, and by ho
 """
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 from operator import itemgetter
@@ -127,7 +127,7 @@ def _runs(own: tuple[int, ...], size: int) -> list[tuple[tuple[int, ...], ...]]:
 
 def _moved(part: Part, to: tuple[int, ...]) -> Part:
     children = tuple(_moved(child, to) for child in part.children)
-    return replace(part, strokes=tuple(to[i] for i in part.strokes), children=children)
+    return part._replace(strokes=tuple(to[i] for i in part.strokes), children=children)
 
 
 def _misplacement(layout: str, centres: list[Strokes]) -> float:

@@ -118,6 +118,15 @@ def test_only_new_samples_are_taken_apart_again(hand, recover, tmp_path, monkeyp
     assert len(list(tmp_path.iterdir())) == 1
 
 
+def test_a_few_new_samples_are_cached_beside_the_others(hand, recover, tmp_path, monkeypatch):
+    recover(hand.samples[:10], tmp_path)
+    (most,) = tmp_path.iterdir()
+    added = recover(hand.samples[:11], tmp_path)[-1]
+    assert most.exists()
+    monkeypatch.setattr(stage, "take_apart", None)
+    assert np.array_equal(recover(hand.samples[:11], tmp_path)[-1].discs, added.discs)
+
+
 def test_matching_sees_each_of_several_upright_strokes():
     bars = np.stack([np.linspace((x, 20), (x, 230), 12, dtype="f") for x in (60, 120, 180)])
     axis = axis_of(polylines(bars, 5) * np.uint8(255))
