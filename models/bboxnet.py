@@ -31,7 +31,7 @@ class CharacterEncoder(nn.Module, ABC):
 class PartEncoder(CharacterEncoder):
     """A transformer over a character's strokes, told which part each belongs to."""
 
-    width, chunk = 96, 96
+    width, chunk = 96, 256
 
     def __init__(self) -> None:
         super().__init__()

@@ -32,7 +32,7 @@ class StrokeEncoder(nn.Module, ABC):
 
 
 class PointEncoder(StrokeEncoder):
-    width, chunk = 192, 512
+    width, chunk = 192, 4096
 
     def __init__(self) -> None:
         super().__init__()

@@ -11,8 +11,9 @@ from foundry.core.context import Context
 from foundry.core.parallel import in_batches
 from foundry.core.sample import Sample
 from foundry.reference import Reference
-from foundry.strokes.fits import carried, fits_of
+from foundry.strokes.fits import carried, finder, fits_of
 from foundry.strokes.ownership import Donor, take_apart
+from foundry.strokes.views import looked_again
 
 TABLES = [field.name for field in fields(Donor) if field.name not in ("char", "radius")]
 # Up to this share of the donors is cached beside the others, which spares a rebuild writing 50 MB again.
@@ -60,6 +61,7 @@ def recover_strokes(
     if fresh := {key: sample for key, sample in zip(digests, samples, strict=True) if key not in known}:
         seen = [(originals or {}).get(sample, sample) for sample in fresh.values()]
         fits = fits_of(seen, reference, context.device, lambda done: advance(done / 2))
+        fits = looked_again(seen, fits, finder(context.device), reference)
         donors = in_batches(
             lambda batch: [take_apart(sample, carried(fit, old, sample)) for sample, old, fit in batch],
             list(zip(fresh.values(), seen, fits, strict=True)),
