@@ -3,6 +3,7 @@
 The web process imports this module to name its functions, so the engine is imported inside them.
 """
 
+import gc
 import io
 import sys
 import traceback
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 PAGES_AT_ONCE = 2  # of one PDF or ZIP; each takes a core and about 200 MB
 IDLE_SECONDS = 900  # then a reader ends, and gives its memory back
+COLLECT_AFTER = 50_000  # new objects; at Python's own 700, collecting is a fifth of loading the engine
 MOST_COMPARED = 60  # of a character's samples, the latest, that a new photo of it is compared with
 
 Kind = Literal["sheet", "list", "page", "picture"]
@@ -156,8 +158,10 @@ def main() -> None:
         _, hard = resource.getrlimit(resource.RLIMIT_DATA)
         if hard == resource.RLIM_INFINITY or most_bytes < hard:
             resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, hard))
+    gc.set_threshold(COLLECT_AFTER)
     while True:
         parent.send(_answer(*parent.receive(IDLE_SECONDS)))
+        gc.collect(1)  # a refusal's traceback may hold a whole page
 
 
 def _answer(function: Any, arguments: tuple[Any, ...]) -> tuple[str, Any]:

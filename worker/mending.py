@@ -1,6 +1,7 @@
 """What reader processes do for the requests about single glyphs. They alone import the engine."""
 
 import io
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -104,6 +105,13 @@ def makings(
         return alternatives(ways, char, font.lineage.fit, font.lineage.options, bundled(), set(seen), page)
     except KeyError:  # a choice alone put it in the font
         raise InputError("not_in_font", f"{char} is not in the character set; add it with `also`.") from None
+
+
+def warm_up(engine: str) -> None:
+    """Loads the engine, which is most of the wait for a first glyph's makings."""
+    load(engine)
+    if pipeline := sys.modules.get("foundry.pipeline"):
+        pipeline.load_ahead_of_work()
 
 
 def _learned(materials: Materials) -> "Ways":
