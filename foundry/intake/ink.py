@@ -20,6 +20,8 @@ FAINTEST_TAIL = 0.7  # of the pen's darkness: lower keeps paler tails, and widen
 DEBLURRING = (1.7,) * 5  # the steps; more reopen finer gaps, and roughen the edges of a grainy picture
 BLURRED_CORE = 1.05  # how much darker than it looks a blurred pen may be
 FINE_CORE = 1.4  # and the pen of small writing
+GRAIN = 0.006  # of the pen's darkness: a stroke that is rougher is smoothed; less also smooths a clean pen
+GRAIN_STEPS = 8  # the most of that; more evens a pencil's line further, and rounds its corners
 SOBEL_BLUR = 0.7  # pixels that measuring an edge's slope adds to its blur; more gives bolder small writing
 CRISP = 1.2  # pixels of blur that need no sharpening, which would only bring up dust
 ANTIALIAS = 0.7  # pixels of blur after it, or a sharpened edge would follow the pixels' steps
@@ -76,20 +78,40 @@ def lift(dark: Grey, faintest: float, ideograph: bool, known_blur: float = 0.0) 
     return _outlined(sharp, faintest, ideograph, worst_blur)
 
 
-def lift_enlarged(dark: Grey, scale: tuple[float, float], faintest: float, ideograph: bool) -> Writing | None:
-    """As `lift`, for small writing that is enlarged by `scale`, in x and y, once it is sharp.
+def lift_enlarged(
+    dark: Grey, own: NDArray[np.bool_], scale: tuple[float, float], faintest: float, ideograph: bool
+) -> Writing | None:
+    """As `lift`, for small writing that lies within `own`, and is enlarged by `scale` once it is sharp.
 
     Its pen is hardly wider than the blur, and so is darker than any of it looks. Held to how it looks,
     it would come out too wide.
     """
-    if dark.max() < faintest:
+    dark = _without_grain(dark.astype(np.float32))
+    if (dark * own).max() < faintest:
         return None
-    dark = dark.astype(np.float32)
-    pen = _pen(dark, faintest)
+    pen = _pen(dark * own, faintest)
     blur, worst_blur = (math.sqrt(max(seen**2 - SOBEL_BLUR**2, 0.1)) for seen in _blur(dark, pen))
-    sharp = _deblurred(dark, min(blur, MAX_BLUR), 1, FINE_CORE * pen)
+    sharp = _deblurred(dark, min(blur, MAX_BLUR), 1, FINE_CORE * pen) * own
     large = cv2.resize(sharp, None, fx=scale[0], fy=scale[1], interpolation=cv2.INTER_CUBIC)
     return _outlined(cv2.GaussianBlur(large, (0, 0), ANTIALIAS), faintest, ideograph, worst_blur * max(scale))
+
+
+def _without_grain(dark: Grey) -> Grey:
+    """Coherence-enhancing diffusion: it smooths along a stroke, and not across it or where strokes meet."""
+    x, y = cv2.Sobel(dark, -1, 1, 0), cv2.Sobel(dark, -1, 0, 1)
+    xx, xy, yy = (cv2.GaussianBlur(product, (9, 9), 2) for product in (x * x, x * y, y * y))
+    spread = cv2.magnitude(xx - yy, 2 * xy) + 1e-3
+    rate = 0.4 * (spread / (xx + yy + 1)) ** 3
+    cos, sin = (xx - yy) / spread, 2 * xy / spread  # of twice the angle across the stroke
+    weights = rate * (1 - cos) / 2, rate * (1 + cos) / 2, -rate * sin / 4
+    core = np.flatnonzero(dark > 0.5 * dark.max())
+    for _ in range(GRAIN_STEPS):
+        bends = (cv2.Sobel(dark, -1, *order, ksize=1) for order in ((2, 0), (0, 2), (1, 1)))
+        change = sum(map(cv2.multiply, weights, bends))
+        if np.abs(change.take(core)).sum() <= GRAIN * dark.take(core).sum():
+            break
+        dark = dark + change
+    return dark
 
 
 def _outlined(sharp: Grey, faintest: float, ideograph: bool, blur: float) -> Writing | None:

@@ -72,5 +72,5 @@ def cut_out(
     own = pieces.mask(character.pieces, box)
     foreign = ((pieces.window(box) > 0) & (own == 0)).view(np.uint8)
     to_own, to_foreign = (cv2.distanceTransform(free, cv2.DIST_L2, 3) for free in (~own, 1 - foreign))
-    dark = page.dark[box[1] : box[3], box[0] : box[2]] * (to_own <= np.minimum(halo, to_foreign))
-    return lift_enlarged(dark, (scale[0], scale[1]), MIN_DARKNESS, ideograph)
+    dark, near = page.dark[box[1] : box[3], box[0] : box[2]], to_own <= np.minimum(halo, to_foreign)
+    return lift_enlarged(dark, near, (scale[0], scale[1]), MIN_DARKNESS, ideograph)

@@ -3,14 +3,19 @@
 Everything here works on darkness and on level lines; upright ones are done on the transposed picture.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from foundry.core.polylines import Floats
 from foundry.intake.ink import Grey
+
+if TYPE_CHECKING:  # it loads Numba, which reading a single picture does without
+    from foundry.core.polylines import Floats
 
 STEP = 0.25  # characters along a rule over which it is averaged; the dots of a dotted one must be closer
 THICKEST = 0.13  # of a character; a wider band is no rule
