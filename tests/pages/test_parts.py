@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
+from foundry.intake.ink import blobs, lift_enlarged
 from foundry.intake.pages.boxed import clear_rules
 from foundry.intake.pages.flatten import fit_warp
 from foundry.intake.pages.labels import Context, _ranked, page_script
@@ -52,6 +53,29 @@ def test_one_traditional_reading_does_not_make_a_page_traditional():
     assert "時" not in page_script("时候这个们说话時")
     assert {"時", "时"} <= page_script("时这个们说時這個們說")
     assert "时" not in page_script("時候這個")
+
+
+def blurred_cross(width):
+    """A cross of a pen `width` pixels wide, as a camera sees it, and the area of its ink."""
+    ink = np.zeros((720, 720), np.uint8)
+    for ends in (((100, 400), (620, 330)), ((340, 90), (390, 630))):
+        cv2.line(ink, *ends, 200, 8 * width)
+    small = cv2.resize(ink, (90, 90), interpolation=cv2.INTER_AREA).astype(np.float32)
+    return cv2.GaussianBlur(small, (0, 0), 1.3), small.sum() / 200
+
+
+@pytest.mark.parametrize("width", [4, 6, 9])
+def test_a_blurred_pen_keeps_its_width(width):
+    dark, area = blurred_cross(width)
+    ink = lift_enlarged(dark.astype(np.uint8), np.ones(dark.shape, bool), (2, 2), 36, True).ink
+    assert np.count_nonzero(ink >= 128) / 4 / area == pytest.approx(1, abs=0.04)
+
+
+def test_what_shows_through_leaves_no_hairs():
+    dark, _ = blurred_cross(4)
+    own = cv2.dilate(np.uint8(dark > 100), np.ones((15, 15))) > 0
+    ink = lift_enlarged(np.maximum(dark, 50).astype(np.uint8), own, (2, 2), 36, True).ink
+    assert blobs(ink >= 128)[0] == 2
 
 
 def test_phrases_bring_the_most_useful_missing_characters():

@@ -156,6 +156,24 @@ def test_repeats_are_variants_and_signs_are_taken():
     assert np.argwhere(comma.ink >= 128)[:, 0].mean() > 150
 
 
+def test_a_lookalike_is_sure_only_in_a_word():
+    paper = small().write("我们自己的国家", 90, 130).write("他们是己年的人", 90, 245)
+    page = read_page(paper.photo())
+    heights = [
+        quad[0][1]
+        for s, quad in zip(page.samples, page.places, strict=True)
+        if s.char in "己已" and not s.doubt
+    ]
+    assert len(heights) == 1 and heights[0] < 0.3
+
+
+def test_a_small_page_named_after_a_character_is_still_a_page():
+    (reading,) = read_file(
+        "信.jpg", jpeg(cv2.resize(plain()[1], None, fx=0.6, fy=0.6, interpolation=cv2.INTER_AREA))
+    )
+    assert len(reading.samples) > 10
+
+
 def test_a_wrong_text_changes_no_label():
     text = WRITTEN[:3] + "龙" + WRITTEN[4:10] + "多了几个" + WRITTEN[10:15] + "书" + WRITTEN[16:]
     assert_read(read_page(plain()[1], text))

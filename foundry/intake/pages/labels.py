@@ -17,13 +17,27 @@ from foundry.reference import BIG5_COMMON, GB2312, bundled
 FLOOR = 1e-3  # the chance of a reading that is not among the likeliest
 IN_LINE = 0.4  # of the evidence; the rest is the reading of the ink alone
 FOREIGN = 0.1  # what a rival's chance is multiplied by if it is not of the page's script
-MIXED = 4  # different characters of the other script from which a page is taken to use both
+# Different characters of the other script from which a page is taken to use both, and their share of its own.
+MIXED, MIXED_SHARE = 4, 0.15
 OPEN = 5.0  # log odds below which the finder compares a label with its rival
 FINDER_SAY = 1.5  # the most that this adds to them
 WORD_SAY = 1.5  # what it adds to those of a reading that it makes a common word with a neighbour
 TEXT_SAY = 5.0  # what the user's text adds to the log odds of the character that it has
-TWIN = 4.0  # the most by which a rival that makes a word may fit worse, and still put a label in doubt
+TWIN = 2.0  # the most by which a rival that makes a word may fit worse, and still put a label in doubt
 OTHERS = 4
+# What differs from another character only in where a stroke starts or ends, which a quick hand does not keep.
+# Such a label needs a word or the text to bear it out.
+LOOKALIKES = {
+    "几": "儿",
+    "己": "已",
+    "已": "己",
+    "巳": "已",
+    "未": "末",
+    "末": "未",
+    "士": "土",
+    "曰": "日",
+    "夭": "天",
+}
 
 
 @dataclass(frozen=True)
@@ -62,9 +76,8 @@ def page_script(read: Sequence[str]) -> set[str]:
     """The characters of the script that a page is in, or of both."""
     scripts = set(GB2312), set(BIG5_COMMON)
     own = [len(script.intersection(read) - other) for script, other in (scripts, scripts[::-1])]
-    return set().union(
-        *(script for script, count in zip(scripts, own, strict=True) if count >= min(MIXED, max(own)))
-    )
+    least = min(max(MIXED, MIXED_SHARE * max(own)), max(own))
+    return set().union(*(script for script, count in zip(scripts, own, strict=True) if count >= least))
 
 
 def label_all(
@@ -97,7 +110,7 @@ def label_all(
         rest = sum(p * (1 if other in script else FOREIGN) for other, p in again.items() if other != char)
         others = "".join(other for other, _ in readings[1:] if other and is_hanzi(other))[:OTHERS]
         labels.append(Label(char, float(odds), float(np.log(chance / (rest + 1e-4))), others))
-    twins = _twins(characters, labels, contexts, fitter)
+    twins = LOOKALIKES | _twins(characters, labels, contexts, fitter)
     return [
         replace(label, odds=min(label.odds, 0), others=(twin + label.others.replace(twin, ""))[:OTHERS])
         if (twin := twins.get(label.char))

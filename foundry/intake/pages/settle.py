@@ -28,7 +28,7 @@ class Costs:
     # For each length of clear paper between a piece and the rest of its character.
     gap: float = 9.0
     # For a piece that nobody owns, and more by the root of its area; for a character left with no ink.
-    orphan: float = 2.0
+    orphan: float = 4.0
     orphan_area: float = 30.0
     empty: float = 9.0
     # The weights of the finder's `Match`. More of any trusts it further against place.
@@ -45,6 +45,8 @@ class Costs:
     tries: float = 0.4
     # A move that gains this much by place alone is made without asking.
     plain: float = 2.0
+    # What the finder is taken to hold against a move that it was not asked about.
+    unasked: float = 1.0
     rounds: int = 2
 
 
@@ -55,7 +57,7 @@ COSTS = Costs()
 class Sharing:
     """How each character came by its ink.
 
-    margins: by how much that beats the next best sharing, by place alone, where there is one.
+    margins: by how much that beats the next best sharing, where there is one.
     unclear: the share of its ink that was cut from a neighbour's and could as well be theirs.
     stretch: the log of its length along the line, over its due.
     """
@@ -99,6 +101,7 @@ class _Search:
         self.characters, self.fitter, self.pieces, self.costs = characters, fitter, fitter.pieces, costs
         self._gaps: dict[int, dict[int, float]] = {}
         self._placed: dict[tuple[Character, frozenset[int]], float] = {}
+        self._gains: dict[frozenset[tuple[Character, frozenset[int]]], float] = {}
         self._asked: set[_Move] = set()
         self._tries = costs.tries * len(characters) + 20
         shapes = [self.shape(c, c.pieces) for c in characters if can_fit(c)]
@@ -114,7 +117,13 @@ class _Search:
         for _ in range(self.costs.rounds):
             if not self._apply(self._weighed(self._placed_moves(set(self.characters)))):
                 break
-        return self._margins(self._placed_moves(set(self.characters)))
+        moves = self._placed_moves(set(self.characters))
+        return self._margins(
+            [
+                (self._gains.get(frozenset(move.outcome), change + self.costs.unasked), move)
+                for change, move in moves
+            ]
+        )
 
     def _placed_moves(self, active: set[Character]) -> list[tuple[float, _Move]]:
         return sorted(
@@ -186,7 +195,11 @@ class _Search:
                 self._asked.add(move)
                 tried.append((change, move))
         after = iter(self._fits([claim for _, move in tried for claim in move.outcome]))
-        return [(change + sum(next(after) - now[c] for c, _ in move.outcome), move) for change, move in tried]
+        weighed = [(change + sum(next(after) - now[c] for c, _ in m.outcome), m) for change, m in tried]
+        for change, move in weighed:
+            self._gains[frozenset(move.outcome)] = change
+            self._gains[frozenset((c, c.pieces) for c, _ in move.outcome)] = -change
+        return weighed
 
     def _fits(self, claims: list[tuple[Character, frozenset[int]]]) -> list[float]:
         asked = [(c.char, own) for c, own in claims if own and bundled().has_strokes(c.char)]

@@ -16,7 +16,7 @@ from foundry.intake.pages.verdict import STRICTNESS, Taken
 
 SURE = 0.85  # the recogniser's chance from which a sign is taken
 CLEAR = 0.07  # characters of clear paper that it needs around it
-MARGIN = 2.0  # by which its ink must beat the next best sharing
+MARGIN = 3.0  # by which its ink must beat the next best sharing
 WIDE = dict(zip(",?!:;()", "，？！：；（）", strict=True))  # as they are among hanzi
 IN_COLUMNS = "，。、？！"  # the others turn or change there
 

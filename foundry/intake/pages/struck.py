@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -16,32 +17,35 @@ LONG = 0.88  # of that side: the least length of a strike
 CENTRAL = 0.24  # of it, from the middle, within which a strike passes
 STEEPEST = 62  # degrees from level; many characters have a long upright of their own
 ON_STROKE = 0.07  # of the side, within which a point of the line lies on a stroke
-LINE_SAY = 15.0  # log odds for each side of unexplained line; more also leaves out long joining strokes
-HEAVY = 0.15  # the log of a blot's thickness over the usual that pressure explains
-INK_SAY = 20.0  # log odds for each unit beyond that; more also leaves out what a bolder pen wrote
 ALONG = 0.87  # the cosine from which a stroke runs the line's way
-STRETCH = (
-    1.25  # how much longer than in the reference a stroke may be and still account for all that it covers
-)
+STRETCH = 1.25  # how much longer than in the reference a stroke may be and still account for what it covers
 
 
-def struck_odds(characters: Sequence[tuple[str, frozenset[int], Match]], fitter: Fitter) -> list[float]:
-    """Log odds for each label with its pieces and match, all from one page.
+class Marks(NamedTuple):
+    """The terms of a logistic regression, which `python -m lab.page_risk` fits. All but the constant and
+    `line` are taken against what is usual on the page."""
 
-    To the finder's odds of a scribble come any straight line that is none of the strokes, and thicker blots
-    than the page's characters have: a scribble may well read as a denser character.
-    """
-    odds, weights = [], []
+    always: float  # 1
+    crossed: float  # the finder's log odds of a scribble
+    line: float  # the length of a straight line that is none of the strokes, in sides of its box
+    misfit: float  # as a Match's
+
+
+WEIGHTS = Marks(always=-7.45, crossed=0.76, line=5.86, misfit=32.56)
+
+
+def find_marks(characters: Sequence[tuple[str, frozenset[int], Match]], fitter: Fitter) -> list[Marks]:
+    """For each label with its pieces and match, all from one page."""
+    rows = []
     for char, own, match in characters:
         mask, skeleton = fitter.picture(own), fitter.in_picture(own, match.skeleton)
-        odds.append(match.crossed + LINE_SAY * _unexplained_line(char, mask, skeleton))
-        depth = cv2.distanceTransform(np.pad(mask, 1), cv2.DIST_L2, 3)
-        weights.append(np.log(np.quantile(depth[depth > 0], 0.97)))
-    usual = np.median(weights) if weights else 0
-    return [
-        float(own + INK_SAY * max(0, weight - usual - HEAVY))
-        for own, weight in zip(odds, weights, strict=True)
-    ]
+        rows.append((1, match.crossed, _unexplained_line(char, mask, skeleton), match.misfit))
+    usual = np.median(rows, axis=0) * (0, 1, 0, 1) if rows else 0
+    return [Marks(*np.subtract(row, usual).tolist()) for row in rows]
+
+
+def struck_odds(marks: Marks) -> float:
+    return sum(weight * mark for weight, mark in zip(WEIGHTS, marks, strict=True))
 
 
 def _unexplained_line(char: str, mask: Grey, skeleton: Floats) -> float:

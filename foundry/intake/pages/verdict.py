@@ -14,7 +14,7 @@ from foundry.intake.pages.recognise import read_alone
 from foundry.intake.pages.risk import Clues, gather_clues, risk, shortfall
 from foundry.intake.pages.segment import Character
 from foundry.intake.pages.settle import Sharing, fit_cost
-from foundry.intake.pages.struck import struck_odds
+from foundry.intake.pages.struck import Marks, find_marks, struck_odds
 from foundry.reference import bundled
 
 
@@ -23,17 +23,21 @@ class Strictness:
     """Odds are natural logarithms, and lengths are in characters."""
 
     # The odds of its label from which a character is taken, and from which it is at least a doubt.
-    sure: float = 3.2
+    sure: float = 2.6
     possible: float = -1.5
     # Those odds plus the finder's, under which it is a doubt; and the finder's, under which it is left out.
     agreed: float = 1.0
     refused: float = -7.0
     # The odds of a scribble or a strike from which it is left out.
-    struck: float = 4.5
+    struck: float = -1.7
     # The odds of wrong ink up to which one is taken as a variant, as the page's only form, and as a doubt.
-    safe: float = -3.4
-    risky: float = -2.2
+    safe: float = -3.8
+    risky: float = -2.3
     hopeless: float = -0.8
+    # A character is a doubt, whatever those odds, where its ink could nearly as well be shared another way,
+    # or a neighbour's dot could be its own. These are bounds on the clues `movable` and `dot_beside`.
+    movable: float = 0.85
+    dot_beside: float = 0.5
     # The most forms of one character that are looked at closely.
     forms: int = MAX_VARIANTS
 
@@ -49,7 +53,7 @@ class Case:
     label: Label
     match: Match
     clues: Clues
-    struck: float
+    marks: Marks
 
     @property
     def score(self) -> float:
@@ -94,25 +98,28 @@ def examine(
     labels = label_all(wanted, alone, contexts, page_script([c.char for c in hanzi]), fitter)
     known = [(c, label) for c, label in zip(wanted, labels, strict=True) if bundled().has_strokes(label.char)]
     final = fitter.fit([(label.char, c.pieces) for c, label in known])
-    struck = struck_odds(
+    marks = find_marks(
         [(label.char, c.pieces, m) for (c, label), m in zip(known, final, strict=True)], fitter
     )
     return [
-        Case(c, label, match, clues[c]._replace(alone=shortfall(label.alone)), odds)
-        for (c, label), match, odds in zip(known, final, struck, strict=True)
+        Case(c, label, match, clues[c]._replace(alone=shortfall(label.alone)), own)
+        for (c, label), match, own in zip(known, final, marks, strict=True)
     ]
 
 
 def decide(cases: list[Case], limits: Strictness = STRICTNESS) -> dict[Character, Taken]:
     """Those that are taken, and the near misses of characters that the page otherwise lacks."""
-    cases = [case for case in cases if case.struck < limits.struck and case.match.odds > limits.refused]
+    cases = [
+        case for case in cases if struck_odds(case.marks) < limits.struck and case.match.odds > limits.refused
+    ]
     cases.sort(key=lambda case: -case.score)
     taken: dict[Character, Taken] = {}
     have: set[str] = set()
     for case in cases:
         label, bound = case.label, limits.safe if case.label.char in have else limits.risky
         agreed = case.match.odds + min(label.odds, 6.5) > limits.agreed
-        if label.odds > limits.sure and agreed and risk(case.clues) < bound:
+        settled = case.clues.movable < limits.movable and case.clues.dot_beside < limits.dot_beside
+        if label.odds > limits.sure and agreed and settled and risk(case.clues) < bound:
             taken[case.character] = Taken(label.char, None, "", case.score)
             have.add(label.char)
     for case in cases:
