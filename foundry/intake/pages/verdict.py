@@ -30,6 +30,9 @@ class Strictness:
     refused: float = -7.0
     # The odds of a scribble or a strike from which it is left out.
     struck: float = -1.7
+    # The length of an unexplained line from which it is left out anyway: the finder may take a scribble for
+    # the strokes of a denser character.
+    line: float = 0.85
     # The odds of wrong ink up to which one is taken as a variant, as the page's only form, and as a doubt.
     safe: float = -3.8
     risky: float = -2.3
@@ -110,7 +113,11 @@ def examine(
 def decide(cases: list[Case], limits: Strictness = STRICTNESS) -> dict[Character, Taken]:
     """Those that are taken, and the near misses of characters that the page otherwise lacks."""
     cases = [
-        case for case in cases if struck_odds(case.marks) < limits.struck and case.match.odds > limits.refused
+        case
+        for case in cases
+        if struck_odds(case.marks) < limits.struck
+        and case.marks.line < limits.line
+        and case.match.odds > limits.refused
     ]
     cases.sort(key=lambda case: -case.score)
     taken: dict[Character, Taken] = {}
