@@ -1,8 +1,9 @@
 """Makes the pictures that show the real product. Run it from the root after the engine or the page changes:
 
-    python -m docs.images.make
+    python -m docs.images.make [FONT.ttf]
 
-It builds the demo hand's font with the real engine, and needs chromium on PATH.
+It builds the demo hand's font with the real engine, and needs chromium on PATH. The README's letter is
+written again only in a FONT that is given: its caption names the hand.
 """
 
 import io
@@ -14,6 +15,11 @@ from tempfile import TemporaryDirectory
 from PIL import Image, ImageDraw, ImageFont
 
 from foundry.intake.sheets.template import build_template
+from foundry.writing.document import write
+from foundry.writing.files import files
+from foundry.writing.options import WritingOptions
+from foundry.writing.text import parse_text
+from foundry.writing.typeface import Typeface
 from tests.api.kit import ROOT, User, serve
 from tests.intake.paper import render
 from tests.web.kit import Visitor, chromium
@@ -21,6 +27,10 @@ from tests.web.kit import Visitor, chromium
 IMAGES, PAGE = ROOT / "docs" / "images", ROOT / "app" / "web"
 # Wang Wei, "Autumn Evening in the Mountains" (8th century): columns, from the right.
 POEM = ("空山新雨后", "天气晚来秋", "明月松间照", "清泉石上流", "竹喧归浣女", "莲动下渔舟")
+LETTER = """妈妈：
+见字如面。这里已经下过两场雪了，窗外的梧桐落光了叶子，屋里倒是很暖和，您不用惦记。
+上个月寄来的茶叶和腊肉都收到了。我照着您教的法子蒸了一盘，整个楼道都是香的，邻居还来敲门问是什么菜。
+工作一切顺利。车票已经买好了，腊月二十七的下午到家。天冷路滑，您和爸爸就别去车站接我了。"""
 INK, SEAL, GUIDE = "#1f1b16", "#b5352a", "#e6b8ad"
 SIDE, MARGIN = 1120, 80
 
@@ -50,6 +60,12 @@ def letter_paper(ttf: bytes, written: list[str]) -> Image.Image:
     return picture
 
 
+def top_of_letter(ttf: bytes) -> Image.Image:
+    document = write(Typeface(ttf), parse_text(LETTER), WritingOptions(paper="letter", ink="blue-black"))
+    page = Image.open(io.BytesIO(next(files(document, "png")))).convert("RGB")
+    return page.crop((140, 260, 2340, 1600)).reduce(2)
+
+
 def top_of_first_sheet() -> Image.Image:
     page = Image.fromarray(render(build_template().pdf, scale=10))
     return page.resize((1260, round(1260 * page.height / page.width))).crop((0, 0, 1260, 1050))
@@ -64,6 +80,8 @@ def screenshot(server, user: User) -> Image.Image:
 
 
 def main() -> None:
+    for font in sys.argv[1:]:
+        save(top_of_letter(Path(font).read_bytes()), IMAGES / "letter.png")
     save(top_of_first_sheet(), PAGE / "sheet.png")
     with TemporaryDirectory() as folder:
         server = serve(Path(folder) / "data", {})

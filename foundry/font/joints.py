@@ -80,10 +80,8 @@ def _patches(shapes: Shapes, glyph: Indices, is_hole: np.ndarray, side: float) -
     np.maximum.at(highs, patch, highs.copy())
     low, high = (corners[patch].view(np.complex128).ravel() for corners in (lows, highs))
     freedom = 1 / (1 + np.abs(high - low) / 2 / (DOT * side))
-    patch, centre, freedom = (
-        np.repeat(each, np.diff(shapes.contours)) for each in (patch, (low + high) / 2, freedom)
-    )
-    return patch, (shapes.points - centre) * freedom
+    contour = np.repeat(np.arange(len(starts)), np.diff(shapes.contours))
+    return patch[contour], (shapes.points - (low + high)[contour] / 2) * freedom[contour]
 
 
 def _ends(
@@ -121,9 +119,9 @@ def _ends(
     root = (along(tips, -reach) + along(tips, reach)) / 2
 
     # Each point follows the nearest tip along its contour: before it, after it, or round the start.
-    after = np.searchsorted(tips, every)
+    later = np.searchsorted(tips, every)
     own = np.searchsorted(tips, bounds)
-    options = np.stack([after - 1, after, own[contour], own[contour + 1] - 1]).clip(0, len(tips) - 1)
+    options = np.stack([later - 1, later, own[contour], own[contour + 1] - 1]).clip(0, len(tips) - 1)
     apart = np.abs(walked[tips[options]] - walked[:-1])
     apart = np.where(contour[tips[options]] == contour, np.minimum(apart, around - apart), np.inf)
     end, apart = options[apart.argmin(axis=0), every], apart.min(axis=0) * unit
@@ -135,4 +133,4 @@ def _ends(
     # By the straight distance, which is the same for both sides of the stroke.
     share = (1 - np.abs(points - points[tips][end]) / np.abs(free)[end].clip(1e-9)).clip(0)
     near = apart < 1.3 * reach[end]
-    return (end - shapes.each(after[shapes.firsts[:-1]])) * near, free[end] * share**2 * near
+    return (end - shapes.each(later[shapes.firsts[:-1]])) * near, free[end] * share**2 * near

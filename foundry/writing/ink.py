@@ -97,7 +97,7 @@ def write_ink(
     # Letters may be joined to each other, so a word's patches stay together, and its baseline ripples.
     apart = each(np.array([len(run.tokens[place]) == 1 for place in tokens]))
     token = np.repeat(np.arange(len(tokens)), counts)
-    draws = (loose * noise(20, len(tokens) * 3 * SLOTS)).astype(np.complex64).reshape(-1, 3, SLOTS)
+    draws = (loose * noise(20, len(tokens) * 3 * SLOTS)).reshape(-1, 3, SLOTS)
     points += played(whole.joints, token, draws, how.play, 1) * apart
     points.imag += how.ripple * loose * (1 - apart) * (wave(23, 0.8) + wave(24, 1.9))
 

@@ -111,7 +111,7 @@ def from_contours(
     for first, last in pairwise(bounds):
         own, span = slice(first, last), slice(cuts[first], cuts[last])
         winding = 1 if areas[own].sum() > 0 else -1  # TrueType and CFF wind opposite ways
-        own_joints = Joints(*(each[span] for each in joints))
+        own_joints = Joints._make(each[span] for each in joints)
         outlines.append(Outline(points[span], normals[span] * winding, lengths[own], own_joints))
     return outlines
 

@@ -57,7 +57,7 @@ class Rasteriser:
             self._paper = self._sheet(random)
         else:
             way = cv2.INTER_AREA if paper.photo.shape[1] >= width else cv2.INTER_CUBIC
-            self._paper = cv2.resize(paper.photo, self._size, interpolation=way)
+            self._paper = np.asarray(cv2.resize(paper.photo, self._size, interpolation=way), np.uint8)
 
     def to_png(self, page: int) -> bytes:
         paper, options = self._document.paper, self._document.options
