@@ -1,10 +1,10 @@
 """Scores the engine on complete hands: it gets the sheets' characters, and makes others that the hand has.
 
-python -m lab.score HAND... [--set costs.seam=0.5] [--try placing.flare=0 --try flaws.odd=0,flaws.lost=0]
+python -m lab.score HAND... [--set costs.seam=0.5] [--try placing.finer=0 --try flaws.odd=0,flaws.lost=0]
 python -m lab.score HAND --font mine.ttf
 
 A HAND is a font file, or a folder of a font's slices or of pictures named like U+6C38.png. Only the scored
-glyphs are made, untraced; the stages before them are kept in .score-cache/. --font scores a finished font.
+glyphs are made and traced; the stages before them are kept in .score-cache/. --font scores a finished font.
 The names for --set and --try are those in foundry/hanzi/tuning.py.
 
 apart     how often a classifier tells made from written; 0.5 is chance
@@ -32,6 +32,7 @@ from foundry.strokes.level import level
 from foundry.training.evaluation.score import picture_of
 from lab.scoring.hands import CompleteHand, Stages, scored_characters, stages_for
 from lab.scoring.measures import Glyphs, compare, size_of
+from lab.scoring.traced import bare_font
 
 
 def changed(tuning: Tuning, changes: str) -> Tuning:
@@ -47,7 +48,7 @@ def changed(tuning: Tuning, changes: str) -> Tuning:
 def made_by(stages: Stages, tuning: Tuning, text: list[str]) -> tuple[list[Sample], dict[str, float]]:
     way = prepare_ways(stages.hand, stages.donors, stages.style, tuning, stages.context).unwritten
     made = in_batches(lambda batch: [next(way.makings(char)) for char in batch], text)
-    samples = [Sample(each.glyph.char, each.glyph.ink * np.uint8(255)) for each in made]
+    samples = Typeface(bare_font([each.glyph for each in made])).samples(text)
     return samples, {"drawn": float(np.mean([each.origin == "drawn" for each in made]))}
 
 

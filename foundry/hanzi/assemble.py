@@ -20,7 +20,7 @@ from foundry.hanzi.library import PartLibrary
 from foundry.hanzi.place import Layout, place
 from foundry.hanzi.plan import Bans, Planner, bans_of, lent_rows
 from foundry.hanzi.render import rendered
-from foundry.hanzi.target import NO_GAINS, Target, for_pieces, target_of
+from foundry.hanzi.target import NO_GAINS, Target, for_pieces, target_of, traits_of
 from foundry.hanzi.tuning import SIMPLE, Tuning
 from foundry.hanzi.way import Loan, Made, Way
 from foundry.skeletons.table import Table
@@ -61,9 +61,13 @@ class Assembler(Way):
     def predicted(self) -> Floats:
         return for_pieces(self.planner.skeletons, self.library.liveliness, self.tuning.placing)
 
+    @cached_property
+    def traits(self) -> Floats:
+        return traits_of(self.table)
+
     def target(self, character: int, form: int = 0) -> Target:
         char, predicted = self.table.text[character], self.predicted[self.table.rows(character)]
-        return target_of(char, predicted, form, self.library.widths, self.gains, self.tuning.placing.scatter)
+        return target_of(char, predicted, self.traits[character], form, self.library.widths, self.gains)
 
     def draft(self, character: int, target: Target, plan: Plan) -> Draft:
         lent, reference = lent_rows(plan), self.planner.reference[self.table.rows(character)]

@@ -15,17 +15,16 @@ from foundry.core.sample import Sample
 from foundry.hanzi.assemble import Assembler
 from foundry.hanzi.library import PartLibrary
 from foundry.hanzi.rendered import Rendered
-from foundry.hanzi.target import traits
+from foundry.hanzi.target import traits_of
 from foundry.hanzi.tuning import SIMPLE
 from foundry.hanzi.way import Way
-from foundry.skeletons.table import Rows
 
 Calibrated = TypeVar("Calibrated", Assembler, Rendered)
 
 TRIALS = 800  # written characters; more measure more closely, at a millisecond or two each
 OUTLIER = 0.4  # the most that one trial says of a gain
 MOST_SCATTER = (0.1, 0.1, 0.04)  # of the logs of width, height and pen; more looks like another pen
-STEADY = 10.0  # trials' worth of belief that a gain is the same for every character
+STEADY = (1.0, 10.0, 2.0, 2.0)  # trials' worth of belief that a gain does not depend on each trait
 
 
 def measures(ink: NDArray[np.bool_]) -> Floats:
@@ -47,7 +46,7 @@ def trials_of(library: PartLibrary) -> list[int]:
     return usual[:: -(-len(usual) // TRIALS)].tolist()
 
 
-def gains_of(way: Way, samples: Sequence[Sample], strokes: Rows) -> Floats:
+def gains_of(way: Way, samples: Sequence[Sample], terms: Floats) -> Floats:
     """The gains that make glyphs as large and as bold as the samples, which have so many `strokes`.
 
     A prediction is an average, so it comes out a little small, and more even than the hand.
@@ -59,9 +58,8 @@ def gains_of(way: Way, samples: Sequence[Sample], strokes: Rows) -> Floats:
         samples,
     )
     written, made = np.swapaxes(pairs, 0, 1)
-    terms = np.array([traits(count) for count in strokes])
     # A mean of ratios, less one, stands for the log: a mean of logs would let bold samples count too little.
-    system = terms.T @ terms + np.diag([1, STEADY])
+    system = terms.T @ terms + np.diag(STEADY)
     means = np.linalg.solve(system, terms.T @ np.clip(written / made - 1, -OUTLIER, OUTLIER))
     lacking = np.log(written).var(0) - (np.log(made) + terms @ means).var(0)
     return np.vstack([means[:, :3], np.sqrt(lacking[[0, 1, 3]].clip(0)).clip(max=MOST_SCATTER)])
@@ -77,6 +75,6 @@ def calibrated(
     saved = cache.load("calibration", learned)
     if saved is None:
         trials = trials_of(library)
-        saved = {"gains": gains_of(way, [samples[at] for at in trials], library.table.counts[trials])}
+        saved = {"gains": gains_of(way, [samples[at] for at in trials], traits_of(library.table)[trials])}
         cache.save("calibration", learned, (), saved)
     return replace(way, gains=saved["gains"])

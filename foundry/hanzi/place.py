@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from foundry.core.kernels import compiled
-from foundry.core.polylines import Floats
+from foundry.core.polylines import Floats, nearest
 from foundry.hanzi.candidates import picked
 from foundry.hanzi.cover import Plan
 from foundry.hanzi.library import PartLibrary
@@ -66,6 +66,17 @@ def place_piece(
     return discs
 
 
+@compiled
+def lighten(discs: Floats, skeleton: Floats, placing: Placing) -> None:
+    """Makes (K, 3) discs finer, in place, where they lie near a second stroke."""
+    gaps = nearest(discs, skeleton)[0]
+    for k in range(len(discs)):
+        first = second = np.float32(1e3)
+        for stroke in range(len(skeleton)):
+            first, second = min(first, gaps[k, stroke]), min(second, max(first, gaps[k, stroke]))
+        discs[k, 2] *= 1 + placing.finer * (0.2 - max(1 - (second / placing.crowding) ** 2, 0) ** 3)
+
+
 def place(
     plan: Plan, lent: dict[int, tuple[int, ...]], target: Target, library: PartLibrary, placing: Placing
 ) -> Layout:
@@ -88,5 +99,6 @@ def place(
         for piece, rows in lent.items()
     ]
     layout = Layout(np.concatenate(discs) if discs else np.zeros((0, 3), np.float32), placed, misses, radius)
+    lighten(layout.discs, placed, placing)
     centre(placed, layout.discs, radius)
     return layout

@@ -17,6 +17,7 @@ DOUBTFUL = 0.35  # confidence below which a glyph is worth a look
 SUGGESTIONS = 20
 COMMONEST = 1000  # made characters that the report lists for proofreading
 COMMON = 0.5  # power of a character's frequency by which its faults matter; 1 would see only the top hundred
+FAMILIAR = 1e-5  # a character with less than this share of text is copied rather than written
 GOOD = 0.85  # the confidence that a fresh, whole part can be expected to bring
 
 
@@ -59,11 +60,8 @@ def suggestions(records: dict[str, Record], table: "Table", script: Script) -> s
     """The characters that, written next, would mend the most: themselves, and all that share their parts."""
     made = np.array([char in records and records[char].origin != "written" for char in table.text])
     confidence = np.array([records[char].confidence if char in records else 1 for char in table.text])
-    need = (
-        np.maximum(GOOD - confidence, 0.01) ** 2
-        * (np.array([table.source.frequency(c, script) for c in table.text]) + 1e-7) ** COMMON
-        * made
-    )
+    frequency = np.array([table.source.frequency(char, script) for char in table.text])
+    need = np.maximum(GOOD - confidence, 0.01) ** 2 * (frequency + 1e-7) ** COMMON * made
     unwritten = [part for part in table.parts.values() if made[part.characters].all()]
     holders = np.concatenate([part.characters for part in unwritten] + [np.arange(len(made))])
     names = np.repeat(
@@ -72,12 +70,12 @@ def suggestions(records: dict[str, Record], table: "Table", script: Script) -> s
     shares = np.concatenate(
         [part.strokes.shape[1] / table.counts[part.characters] for part in unwritten] + [np.ones(len(made))]
     )
-    chosen = ""
+    chosen, familiar = "", frequency / (frequency + FAMILIAR)
     for _ in range(min(SUGGESTIONS, made.sum())):
         gains = np.bincount(holders, np.bincount(names, need[holders] * shares)[names]) / np.sqrt(
             table.counts + 6
         )
-        best = np.where(made, gains, -1).argmax()
+        best = np.where(made, gains * familiar, -1).argmax()
         chosen, made[best] = chosen + table.text[best], False
         shares[np.isin(names, names[holders == best])] = 0
     return chosen

@@ -1,13 +1,12 @@
 """From a predicted skeleton to the lines and the pen that one glyph is placed on."""
 
-from functools import cache
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from foundry.core.kernels import compiled
-from foundry.core.polylines import Floats
+from foundry.core.polylines import Floats, lengths
 from foundry.hanzi.candidates import scrambled
 from foundry.hanzi.tuning import SIMPLE, Placing
 from foundry.hanzi.width import WidthModel
@@ -16,12 +15,12 @@ from foundry.skeletons.priors import priors_of
 from foundry.skeletons.table import Table
 from foundry.strokes.level import settled
 
-RIM = 70.0  # pixels from a character's centre at which a flare changes nothing
+USUAL_SPREAD = 0.25  # of a character's reference strokes, across or down
 VARIATION = 0.035  # of a variant's slant and proportions
 LARGEST_GAIN = 0.14  # as a log
 # Gains are for the logs of a glyph's width, height and pen. Their first rows weigh its `traits`, and the
 # last is the scatter that is drawn for it.
-NO_GAINS = np.zeros((3, 3))
+NO_GAINS = np.zeros((5, 3))
 
 
 class Target(NamedTuple):
@@ -31,10 +30,11 @@ class Target(NamedTuple):
     radii: Floats
 
 
-@cache
-def traits(strokes: int) -> Floats:
-    """What the logs of a glyph's gains are a linear function of."""
-    return np.array([1, np.log(max(strokes, SIMPLE) / 10)])
+def traits_of(table: Table) -> Floats:
+    """(C, 4): what the logs of each character's gains are a linear function of."""
+    squares = table.over_characters(np.square(table.reference).mean(1), lengths(table.reference))
+    spreads = np.log(squares[table.starts[:-1]] / USUAL_SPREAD**2).clip(-0.8, 0.8) / 2
+    return np.column_stack([np.ones(len(spreads)), np.log(np.maximum(table.counts, SIMPLE) / 10), spreads])
 
 
 def as_proportioned(table: Table, predicted: Floats) -> Floats:
@@ -50,21 +50,18 @@ def as_proportioned(table: Table, predicted: Floats) -> Floats:
 
 
 def for_pieces(skeletons: Skeletons, liveliness: float, placing: Placing) -> Floats:
-    """The predictions, with what an average blurs put back: a simple character's identity, and the sweep."""
+    """The predictions, with a simple character's identity, which an average blurs, put back."""
     table, strokes = skeletons.table, skeletons.strokes.copy()
     if (simple := table.counts[table.character] <= SIMPLE).any():
         few = Table(list(compress(table.text, table.counts <= SIMPLE)), table.source)
         strokes[simple] += (
             placing.plain * liveliness**2 * (as_proportioned(few, strokes[simple]) - strokes[simple])
         )
-    outward = np.sqrt(np.square(strokes[..., :1]) + np.square(strokes[..., 1:])) / np.float32(RIM) - 1
-    return strokes * (1 + np.float32(placing.flare * liveliness) * outward)
+    return strokes
 
 
 @compiled
-def sized(
-    predicted: Floats, terms: Floats, gains: Floats, scatter: float, seed: int, varied: bool
-) -> tuple[Floats, float]:
+def sized(predicted: Floats, terms: Floats, gains: Floats, seed: int, varied: bool) -> tuple[Floats, float]:
     """The strokes at their size, and the factor on their pen."""
     drawn, factors, strokes = np.empty(7), np.empty(3), np.empty_like(predicted)
     for at in range(7):
@@ -73,9 +70,7 @@ def sized(
         gain = 0.0
         for k in range(len(terms)):
             gain += terms[k] * gains[k, at]
-        factors[at] = np.exp(
-            min(max(gain, -LARGEST_GAIN), LARGEST_GAIN) + scatter * gains[-1, at] * drawn[at]
-        )
+        factors[at] = np.exp(min(max(gain, -LARGEST_GAIN), LARGEST_GAIN) + gains[-1, at] * drawn[at])
     before, after = predicted.reshape(-1, 2), strokes.reshape(-1, 2)
     for k in range(len(before)):
         for side in range(2):
@@ -85,10 +80,9 @@ def sized(
 
 
 def target_of(
-    char: str, predicted: Floats, form: int, widths: WidthModel, gains: Floats, scatter: float = 0.0
+    char: str, predicted: Floats, traits: Floats, form: int, widths: WidthModel, gains: Floats
 ) -> Target:
-    """`scatter` is the share of the gains' scatter that is drawn."""
-    strokes, pen = sized(predicted, traits(len(predicted)), gains, scatter, ord(char) << 8 | form, form > 0)
+    strokes, pen = sized(predicted, traits, gains, ord(char) << 8 | form, form > 0)
     return Target(strokes, widths.radii(predicted) * pen)
 
 

@@ -23,21 +23,21 @@ class Costs(NamedTuple):
     unlike: float = 0.16  # Its shape differs in the reference; more borrows fewer strokes from other parts.
     unlike_named: float = 0.05  # The same, for a piece that is the very part that is wanted.
     unexpected: float = 0.5  # Its ink differs from the predicted shape; more is more legible and less varied.
-    seam: float = 0.7  # This is for each piece; more keeps larger parts whole, flaws and all.
+    seam: float = 1.0  # This is for each piece; more keeps larger parts whole, flaws and all.
     left_over: float = 1.1  # A stroke outside any part is expected to cost this; more splits fewer parts.
     rendered: float = 2.0  # A stroke from the renderer costs this; more puts up with worse ink instead.
-    temperature: float = 0.13  # Gumbel noise of this size spreads the work among donors, in a lively hand.
+    temperature: float = 0.2  # Gumbel noise of this size spreads the work among donors, in a lively hand.
     care: float = 6.0  # Flaws count so many times in a simple character.
     sure: float = 0.15  # A part that costs less is taken whole, without a look at its own parts.
     longest_run: int = 8  # So many strokes at most are matched by their shape alone.
 
 
 class Placing(NamedTuple):
-    """Where pieces go. The first two count in full for a lively hand, and less for a steady one."""
+    """Where pieces go. The first counts in full for a lively hand, and less for a steady one."""
 
     plain: float = 0.7  # This share of a simple character's prediction gives way to the reference's shape.
-    flare: float = 0.08  # Outer strokes are stretched out by this share, since an average draws them in.
-    scatter: float = 0.6  # This share is drawn of the scatter of size and pen that made glyphs lack.
+    finer: float = 0.08  # Moved ink swells where strokes meet; a pen finer by this share there offsets it.
+    crowding: float = 22.0  # That reaches so far from a second stroke.
     slack: float = 10.0  # Strokes from another part may miss the target by this; less makes lines wobble.
 
 

@@ -12,6 +12,7 @@ from foundry.core.kernels import compiled, inner
 from foundry.core.polylines import Floats
 
 STIFFNESS = 25.0  # square pixels of spread below which a flat part keeps its thickness
+LEAST_CORRELATION = 0.85  # a piece that is less like its target is not enlarged any further for that
 BEND_REACH = 9.0  # pixels around a point of the skeleton whose ink follows it in `conform`
 
 
@@ -23,13 +24,26 @@ class Axes(NamedTuple):
 
 
 @inner
-def spread_along(points: Floats, inverse: Floats, side: int) -> tuple[float, float]:
-    """The mean and the stiffened spread of (M, 2) points' coordinates along one of the axes."""
-    mean = square = 0.0
-    for k in range(len(points)):
-        place = points[k, 0] * inverse[0, side] + points[k, 1] * inverse[1, side]
-        mean, square = mean + place / len(points), square + place * place / len(points)
-    return mean, np.sqrt(square - mean * mean + STIFFNESS)
+def stretch_along(fitted: Floats, target: Floats, inverse: Floats, side: int) -> tuple[float, float]:
+    """The slope and the offset that take (M, 2) points to their target along one of the axes.
+
+    The written points are regressed on the target, which is an average, and not the other way about. So what
+    the writer did beyond the average is not squeezed into its bounds.
+    """
+    x = y = xx = xy = yy = 0.0
+    for k in range(len(fitted)):
+        had = fitted[k, 0] * inverse[0, side] + fitted[k, 1] * inverse[1, side]
+        goal = target[k, 0] * inverse[0, side] + target[k, 1] * inverse[1, side]
+        x, y, xx, xy, yy = x + had, y + goal, xx + had * had, xy + had * goal, yy + goal * goal
+    count = len(fitted)
+    x, y = x / count, y / count
+    xx, xy, yy = (
+        xx / count - x * x + STIFFNESS,
+        xy / count - x * y + STIFFNESS,
+        yy / count - y * y + STIFFNESS,
+    )
+    slope = yy / max(xy, LEAST_CORRELATION * np.sqrt(xx * yy))
+    return slope, y - slope * x
 
 
 @compiled
@@ -38,17 +52,16 @@ def carried(
 ) -> tuple[Floats, Floats]:
     """Where a donor's (K, 5) discs and its (M, 2) `fitted` skeleton points land, as (K, 3) and (M, 2).
 
-    Along each of the `Axes`, they get the middle and the spread of the `target`. `pen` multiplies the width.
+    Along each of the `Axes`, they are stretched to the `target`. `pen` multiplies the width.
     """
     landed, moved = np.empty((len(discs), 3), np.float32), np.empty((len(fitted), 2), np.float32)
     move = np.zeros((3, 2), np.float32)  # what x, y and 1 add to each coordinate
     for side in range(2):
-        middle, spread = spread_along(fitted, inverse, side)
-        goal, wanted = spread_along(target, inverse, side)
+        slope, offset = stretch_along(fitted, target, inverse, side)
         for way in range(2):
-            move[0, way] += inverse[0, side] * wanted / spread * axes[side, way]
-            move[1, way] += inverse[1, side] * wanted / spread * axes[side, way]
-            move[2, way] += (goal - middle * wanted / spread) * axes[side, way]
+            move[0, way] += inverse[0, side] * slope * axes[side, way]
+            move[1, way] += inverse[1, side] * slope * axes[side, way]
+            move[2, way] += offset * axes[side, way]
     for points, result in ((discs, landed), (fitted, moved)):
         for k in range(len(points)):
             for way in range(2):
