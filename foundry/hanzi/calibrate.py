@@ -28,15 +28,16 @@ STEADY = (1.0, 10.0, 2.0, 2.0)  # trials' worth of belief that a gain does not d
 
 
 def measures(ink: NDArray[np.bool_]) -> Floats:
-    """Ink's spread across and down; its boldness, a mean of line width and area over size; its line width."""
+    """Ink's spread across and down; its boldness, which is its area over its size; and its line width."""
+    x, y, width, height = cv2.boundingRect(ink.view(np.uint8))
+    ink = np.ascontiguousarray(ink[max(y - 4, 0) : y + height + 4, max(x - 4, 0) : x + width + 4])
     moments = cv2.moments(ink.view(np.uint8), binaryImage=True)
-    soft = cv2.GaussianBlur(
-        ink.view(np.uint8) * np.uint8(255), (5, 5), 1
-    )  # so that a ragged edge is no longer
+    # Blurred, so that a ragged edge is no longer than a smooth one.
+    soft = cv2.GaussianBlur(ink.view(np.uint8) * np.uint8(255), (5, 5), 1)
     edge = cv2.magnitude(*(cv2.Sobel(soft, cv2.CV_32F, dx, 1 - dx) for dx in (0, 1))).sum() / (8 * 255)
     area = moments["m00"] + 1
     spreads = np.sqrt([moments["mu20"] / area + 1, moments["mu02"] / area + 1])
-    return np.append(spreads, [area / np.sqrt((edge + 1) * np.hypot(*spreads)), area / (edge + 1)])
+    return np.append(spreads, [area / np.hypot(*spreads), area / (edge + 1)])
 
 
 def trials_of(library: PartLibrary) -> list[int]:
@@ -58,9 +59,9 @@ def gains_of(way: Way, samples: Sequence[Sample], terms: Floats) -> Floats:
         samples,
     )
     written, made = np.swapaxes(pairs, 0, 1)
-    # A mean of ratios, less one, stands for the log: a mean of logs would let bold samples count too little.
+    # Differences stand for the logs, since it is the means that must agree, and not the geometric means.
     system = terms.T @ terms + np.diag(STEADY)
-    means = np.linalg.solve(system, terms.T @ np.clip(written / made - 1, -OUTLIER, OUTLIER))
+    means = np.linalg.solve(system, terms.T @ np.clip((written - made) / made.mean(0), -OUTLIER, OUTLIER))
     lacking = np.log(written).var(0) - (np.log(made) + terms @ means).var(0)
     return np.vstack([means[:, :3], np.sqrt(lacking[[0, 1, 3]].clip(0)).clip(max=MOST_SCATTER)])
 

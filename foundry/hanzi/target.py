@@ -64,13 +64,16 @@ def for_pieces(skeletons: Skeletons, liveliness: float, placing: Placing) -> Flo
 def sized(predicted: Floats, terms: Floats, gains: Floats, seed: int, varied: bool) -> tuple[Floats, float]:
     """The strokes at their size, and the factor on their pen."""
     drawn, factors, strokes = np.empty(7), np.empty(3), np.empty_like(predicted)
+    scatter = 1.0 if len(predicted) > SIMPLE else 0.5  # proportions are all that tell 日 from 曰
     for at in range(7):
         drawn[at] = (scrambled(scrambled(seed, at), at) / 2**30 - 1) * 3**0.5  # with a variance of 1
     for at in range(3):
         gain = 0.0
         for k in range(len(terms)):
             gain += terms[k] * gains[k, at]
-        factors[at] = np.exp(min(max(gain, -LARGEST_GAIN), LARGEST_GAIN) + gains[-1, at] * drawn[at])
+        factors[at] = np.exp(
+            min(max(gain, -LARGEST_GAIN), LARGEST_GAIN) + scatter * gains[-1, at] * drawn[at]
+        )
     before, after = predicted.reshape(-1, 2), strokes.reshape(-1, 2)
     for k in range(len(before)):
         for side in range(2):

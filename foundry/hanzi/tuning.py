@@ -13,8 +13,8 @@ class Flaws(NamedTuple):
     unsure: float = 0.6  # The strokes may not run where they were found.
     lost: float = 0.6  # One of them may not have been found at all.
     suspect: float = 3.0  # The whole sample fits badly: it may be miswritten, or crossed out.
-    disputed: float = 0.1  # This is for each pixel of unsure ink that may be a neighbouring part's.
-    odd: float = 0.6  # They are unlike what the rest of the hand says of that part.
+    disputed: float = 0.07  # This is for each pixel of unsure ink that may be a neighbouring part's.
+    odd: float = 0.4  # They are unlike what the rest of the hand says of that part.
 
 
 class Costs(NamedTuple):
@@ -23,7 +23,7 @@ class Costs(NamedTuple):
     unlike: float = 0.16  # Its shape differs in the reference; more borrows fewer strokes from other parts.
     unlike_named: float = 0.05  # The same, for a piece that is the very part that is wanted.
     unexpected: float = 0.5  # Its ink differs from the predicted shape; more is more legible and less varied.
-    seam: float = 1.0  # This is for each piece; more keeps larger parts whole, flaws and all.
+    seam: float = 1.2  # This is for each piece; more keeps larger parts whole, flaws and all.
     left_over: float = 1.1  # A stroke outside any part is expected to cost this; more splits fewer parts.
     rendered: float = 2.0  # A stroke from the renderer costs this; more puts up with worse ink instead.
     temperature: float = 0.2  # Gumbel noise of this size spreads the work among donors, in a lively hand.
