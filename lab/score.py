@@ -1,6 +1,6 @@
 """Scores the engine on complete hands: it gets the sheets' characters, and makes others that the hand has.
 
-python -m lab.score HAND... [--set costs.seam=0.5] [--try placing.finer=0 --try flaws.odd=0,flaws.lost=0]
+python -m lab.score HAND... [--set costs.seam=0.5] [--try placing.finer=0 --try flaws.unsure=0,flaws.lost=0]
 python -m lab.score HAND --font mine.ttf
 
 A HAND is a font file, or a folder of a font's slices or of pictures named like U+6C38.png. Only the scored

@@ -15,7 +15,7 @@ SMALLEST_DOT = 34  # pixels; a smaller one looks like dirt, and is thickened
 def despeckle(ink: NDArray[np.uint8], skeleton: Floats) -> NDArray[np.uint8]:
     """`ink` itself, changed."""
     count, blobs = cv2.connectedComponents(ink, ltype=cv2.CV_16U)
-    clear_specks(ink, blobs, count, skeleton)
+    clear_specks(ink, np.asarray(blobs, np.uint16), count, skeleton)
     return ink
 
 

@@ -18,7 +18,6 @@ from foundry.skeletons.table import Rows, Table
 from foundry.strokes.batches import padded
 from foundry.strokes.ownership import Donor
 
-USUAL_ODDNESS = 1.5  # times the hand's median: less than this is the liveliness of handwriting
 LIVELY = 8.0  # pixels by which the strokes of a quick hand usually depart from their prediction
 LIFTS = 4000  # kept in memory, at about 10 kB each
 
@@ -26,15 +25,14 @@ LIFTS = 4000  # kept in memory, at about 10 kB each
 class Strokes(NamedTuple):
     """What kernels know of the library, a row for each stroke, in its donor's own pixels.
 
-    `reference`, `fitted` and `departures` are (T, POINTS, 2): the printed stroke, the written one, and how
-    that departs from the hand's model, over what is usual. `soundness` is the whole sample's `confidence`.
+    `reference` and `fitted`, (T, POINTS, 2), are the printed stroke and the written one. `soundness` is
+    the whole sample's `confidence`.
     `disputed`, (T, S), is against each stroke of the same donor, whose row is `first` plus its number.
     `radii` is the pen, without the stroke's own accidents of pressure.
     """
 
     reference: Floats
     fitted: Floats
-    departures: Floats
     confidence: Floats
     soundness: Floats
     disputed: Floats
@@ -65,7 +63,6 @@ class PartLibrary:
         self.strokes = Strokes(
             table.reference * np.float32(EXTENT),
             fitted,
-            (departures / (usual + 1)).astype(np.float32),
             np.concatenate([donor.confidence for donor in donors]),
             np.float32([donor.confidence.mean() for donor in donors])[table.character],
             padded([row for donor in donors for row in donor.disputed]).numpy(),
@@ -98,8 +95,7 @@ class PartLibrary:
 @inner
 def flaws_of(strokes: Strokes, rows: Rows, weights: Flaws) -> float:
     """The cost, for each stroke, of using these strokes of one donor."""
-    count, each = len(rows), strokes.departures.shape[1]
-    unsure = doubt = disputed = most_doubt = x = y = oddness = 0.0
+    count, unsure, doubt, disputed, most_doubt = len(rows), 0.0, 0.0, 0.0, 0.0
     for row in rows:
         lacking = 1 - strokes.confidence[row]
         unsure, doubt, most_doubt = unsure + lacking**2, doubt + lacking, max(most_doubt, lacking)
@@ -107,20 +103,11 @@ def flaws_of(strokes: Strokes, rows: Rows, weights: Flaws) -> float:
             disputed += length
         for other in rows:
             disputed -= strokes.disputed[row, other - strokes.first[row]]
-        for k in range(each):
-            x, y = x + strokes.departures[row, k, 0], y + strokes.departures[row, k, 1]
-    x, y = x / (count * each), y / (count * each)
-    for row in rows:
-        moves, total = strokes.departures[row], 0.0
-        for k in range(each):
-            total += np.sqrt((moves[k, 0] - x) ** 2 + (moves[k, 1] - y) ** 2)
-        oddness = max(oddness, total / each - USUAL_ODDNESS)
     return (
         weights.unsure * unsure / count
         + weights.lost * most_doubt**4
         + weights.suspect * (1 - strokes.soundness[rows[0]]) ** 6
         + weights.disputed * (0.1 + doubt / count) * disputed / count
-        + weights.odd * oddness
     )
 
 

@@ -64,7 +64,8 @@ class Planner:
         char, rows = table.text[character], table.rows(character)
         reference, bans = self.reference[rows], np.array(banned, np.intp).reshape(-1, 2)
         count, tree = len(reference), np.array(self.flattened(table.source.parts(char)))
-        care = costs.care if count <= SIMPLE else 1.0
+        share = table.source.frequency(char)
+        care = 1 + (costs.care - 1) * (1 if count <= SIMPLE else share / (share + costs.common))
         wanted = Wanted(
             ord(char), reference, self.skeletons.strokes[rows], bans, care, self.temperature / care, self.seed
         )

@@ -14,7 +14,6 @@ class Flaws(NamedTuple):
     lost: float = 0.6  # One of them may not have been found at all.
     suspect: float = 3.0  # The whole sample fits badly: it may be miswritten, or crossed out.
     disputed: float = 0.07  # This is for each pixel of unsure ink that may be a neighbouring part's.
-    odd: float = 0.4  # They are unlike what the rest of the hand says of that part.
 
 
 class Costs(NamedTuple):
@@ -22,12 +21,13 @@ class Costs(NamedTuple):
 
     unlike: float = 0.16  # Its shape differs in the reference; more borrows fewer strokes from other parts.
     unlike_named: float = 0.05  # The same, for a piece that is the very part that is wanted.
-    unexpected: float = 0.5  # Its ink differs from the predicted shape; more is more legible and less varied.
+    unexpected: float = 0.8  # Its ink differs from the predicted shape; more is more legible and less varied.
     seam: float = 1.2  # This is for each piece; more keeps larger parts whole, flaws and all.
     left_over: float = 1.1  # A stroke outside any part is expected to cost this; more splits fewer parts.
     rendered: float = 2.0  # A stroke from the renderer costs this; more puts up with worse ink instead.
     temperature: float = 0.2  # Gumbel noise of this size spreads the work among donors, in a lively hand.
-    care: float = 6.0  # Flaws count so many times in a simple character.
+    care: float = 6.0  # Flaws count so many times in a simple character, and nearly so in the commonest.
+    common: float = 3e-4  # A character with this share of text gets half of that care; more tidies fewer.
     sure: float = 0.15  # A part that costs less is taken whole, without a look at its own parts.
     longest_run: int = 8  # So many strokes at most are matched by their shape alone.
 

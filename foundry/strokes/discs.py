@@ -116,7 +116,7 @@ def hung(discs: Floats, axis: Floats, depth: Floats) -> tuple[Floats, Floats, ND
                 least = min(square, least)
                 at += step
         kept[found, 0], kept[found, 1], kept[found, 2] = x, y, discs[k, 2]
-        found += discs[k, 2] > BURR or least < 1.2**2
+        found += int(discs[k, 2] > BURR or least < 1.2**2)
     return radii, kept[:found], anchors[:found]
 
 
