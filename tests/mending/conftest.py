@@ -5,9 +5,9 @@ import pytest
 
 from foundry.intake import demo
 from foundry.intake.characters import file_name
+from foundry.intake.sheets.editions import default_characters
 from foundry.intake.storage import to_png
-from tests.api.kit import User, serve
-from tests.mending import small
+from tests.api.kit import User
 from tests.web.conftest import browser, visit  # noqa: F401
 
 
@@ -20,16 +20,14 @@ def zipped(samples):
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    server = serve(tmp_path_factory.mktemp("mending") / "data", small.ENVIRONMENT | {"HANDFONT_OPEN": "true"})
-    yield server
-    server.stop()
+def server(real_server):
+    return real_server
 
 
 @pytest.fixture(scope="session")
 def owner(server):
     """Of a hand with a small, real font. Its tests leave each other's characters alone."""
     user = User(server.client)
-    user.upload(("hand.zip", zipped(demo.samples()[:60])))
+    user.upload(("hand.zip", zipped(demo.samples(default_characters()[:60]))))
     user.wait(user.start(), state="succeeded")
     return user

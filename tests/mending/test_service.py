@@ -93,7 +93,7 @@ def test_choices_reach_the_font_the_export_and_the_backup_and_can_be_undone(owne
 
 
 def test_a_server_loads_the_real_engine_unless_it_is_told_otherwise():
-    assert load(Settings.model_fields["engine"].default) is small.make_font.__wrapped__
+    assert load(Settings.model_fields["engine"].default) is small.pipeline.make_font
 
 
 def test_what_cannot_be_mended_is_refused_with_its_reason(owner, server):

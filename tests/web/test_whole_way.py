@@ -17,15 +17,16 @@ from tests.intake.paper import filled, photographed, saved
 from tests.mending import small
 from tests.web.kit import HOME_NAME, PHONE, SHEET_HANZI
 
-BUILD_MS = 900_000  # only a failing test waits this long
+BUILD_MS = 400_000  # only a failing test waits this long
 DRAWN = 6  # of the characters that a font needs; the others come from another device
 
 
-def test_by_photos(visit, start_server):
-    visitor = visit(start_server(small.ENVIRONMENT))
+def test_by_photos(visit, real_server, request):
+    request.addfinalizer(real_server.holds.reset)
+    visitor = visit(real_server)
     page = visitor.page
     page.goto("/")
-    page.get_by_label("Name your font").fill("Grandpa")
+    page.get_by_label("Name your font").fill(real_server.holds.hold("Grandpa"))
     visitor.press("Start writing")
     visitor.press("Printed sheets")
     _, pdf = visitor.download("Download the sheets (10 pages)")
@@ -49,6 +50,7 @@ def test_by_photos(visit, start_server):
     glimpse = page.get_by_alt_text("A first sentence in your hand")
     expect(glimpse.or_(page.get_by_role("alert"))).to_be_visible(timeout=BUILD_MS)
     assert glimpse.evaluate("image => image.decode().then(() => image.naturalWidth)") > 500
+    real_server.holds.release("Grandpa")
     expect(page.locator("h1")).not_to_have_text("Making your font", timeout=BUILD_MS)
 
     visitor.press("Try the font")

@@ -52,8 +52,7 @@ def make_font(samples, options, progress, cache, earlier=None, choices=None):
         progress.advance(stage, 0.0)
         if stage == "glyphs":
             progress.preview(to_png(samples[0]))
-            while (folder / f"{options.name}.hold").exists():
-                time.sleep(0.05)
+            wait_while_held(options.name)
             _fail_if_asked(options.name)
         if not (cache / f"{stage}-{key}").exists():
             time.sleep(float(os.environ.get("STANDIN_STAGE_SECONDS", 0)))
@@ -82,6 +81,11 @@ def make_font(samples, options, progress, cache, earlier=None, choices=None):
             "options": vars(options),
         },
     )
+
+
+def wait_while_held(name):
+    while Path(os.environ["STANDIN_FOLDER"], f"{name}.hold").exists():
+        time.sleep(0.05)
 
 
 def _fail_if_asked(name):
