@@ -20,7 +20,7 @@ from store.jobs import Watched
 from store.settings import MEGABYTE
 from store.store import Store
 from store.tables import Hand, Job
-from worker import decoding
+from worker import decoding, mending
 from worker.dispatch import Dispatcher
 from worker.readers import Readers
 
@@ -75,6 +75,13 @@ class Service:
         if not self.readers.any_alive():
             with suppress(HandfontError):
                 await self.in_reader("everyone", decoding.warm_up)
+
+    async def warm_maker(self) -> None:
+        """Starts the process for makings, which the first glyph to be mended would otherwise wait for."""
+        if not self.makers.any_alive():
+            with suppress(HandfontError):
+                engine = self.store.settings.engine
+                await self.with_maker("everyone", lambda: self.makers.call(mending.warm_up, engine))
 
     async def template(self, characters: str, paper: str, script: str) -> bytes:
         """Anyone may ask, so the standard sheets are made once, and all others share one owner's turns."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
 from anyio import to_thread
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, BackgroundTasks, Query
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from app import mending
@@ -97,6 +97,10 @@ def _listing(store: Store, font: Job) -> list[ChoiceOut]:
     return sorted(listed, key=lambda choice: choice.char)
 
 
+def _current_choices(store: Store, hand_id: str) -> ChoicesOut:
+    return ChoicesOut(glyphs=_listing(store, mending.font_of(store, hand_id)))
+
+
 def _donors(makings: Iterable[Making]) -> dict[str, list[list[int]]]:
     chars = {part.char for making in makings for form in making.forms for part in form.parts}
     return {
@@ -119,9 +123,10 @@ def _owner(hand_id: str) -> str:
 
 
 @router.get("/v1/hands/{hand_id}/glyphs")
-def list_glyph_choices(service: TheService, hand: MyHand) -> ChoicesOut:
+def list_glyph_choices(service: TheService, hand: MyHand, later: BackgroundTasks) -> ChoicesOut:
     """The characters about which something has been decided."""
-    return ChoicesOut(glyphs=_listing(service.store, mending.font_of(service.store, hand.id)))
+    later.add_task(service.warm_maker)  # the page asks this once it has a font
+    return _current_choices(service.store, hand.id)
 
 
 @router.post("/v1/hands/{hand_id}/verdicts")
@@ -132,7 +137,7 @@ async def judge_glyphs(service: TheService, hand: MyHand, body: VerdictsIn) -> C
         verdicts = {Choice.passing: body.passed, Choice.flagging: body.flagged, Choice.clearing: body.cleared}
         edits = {char: edit for edit, chars in verdicts.items() for char in chars}
         mending.decide(service, mending.font_of(service.store, hand.id, body.job), edits)
-        return list_glyph_choices(service, hand)
+        return _current_choices(service.store, hand.id)
 
     return await service.in_turn(_owner(hand.id), judge)
 

@@ -19,6 +19,7 @@ from foundry.font.lineage import read_earlier
 from foundry.font.retouch import making_of, parts_in
 from foundry.hanzi.report import loans_in
 from foundry.intake import demo
+from foundry.intake.sheets.editions import default_characters
 from foundry.reference import bundled
 from tests.mending import small
 
@@ -50,7 +51,7 @@ class Font:
 
 @pytest.fixture(scope="module")
 def samples():
-    return demo.samples()
+    return demo.samples(default_characters()[: GIVEN + 35])
 
 
 @pytest.fixture(scope="module")
