@@ -36,7 +36,7 @@ class PartEncoder(CharacterEncoder):
     def __init__(self) -> None:
         super().__init__()
         self.embed = mlp(3 + 2 * POINTS + 3 + 7 * HINTS + HINTS + 1 + 4, 2 * self.width, self.width)
-        self.layers = nn.ModuleList(StrokeLayer(self.width) for _ in range(3))
+        self.layers = nn.ModuleList(StrokeLayer(self.width) for _ in range(2))
 
     def context(self, batch: StrokeBatch, shapes: Tensor) -> Tensor:
         present, box = batch.characters.present, box_of(batch.start)

@@ -72,7 +72,7 @@ class Optimiser:
         for p in network.parameters():
             wide = config.muon and p.ndim > 1 and min(len(p), p[0].numel()) >= 16
             groups[(len(p), p[0].numel()) if wide else ()].append(p)
-        self.parameters = [p for group in groups.values() for p in group]
+        self.parameters: list[Tensor] = [p for group in groups.values() for p in group]
         self.shapes = list(groups)
         self.sizes = [sum(p.numel() for p in group) for group in groups.values()]
         self.moments = self.parameters[0].new_zeros(2, sum(self.sizes))

@@ -14,7 +14,7 @@ from foundry.skeletons.baseline import fit_trend, likeness_keys, regression_base
 from foundry.skeletons.hints import hinted_batch, placings
 from foundry.skeletons.learn import written_of
 from foundry.skeletons.priors import PRIORS, WAVES, priors_of, save_priors
-from foundry.skeletons.table import Table
+from foundry.skeletons.table import Rows, Table
 from foundry.strokes.batches import characters_of
 from foundry.strokes.find import Fit
 from models.augmentation import distorted
@@ -60,7 +60,8 @@ def habits(table: Table, rng: np.random.Generator) -> Floats:
 
     by_stroke, by_place, by_part = rng.uniform(0, HABITS)
     moves = by_stroke * WAVES[:3].T @ (random_function(likeness_keys(table), 1.2, 3, 2) * [[1], [1], [0.5]])
-    where, rows = [], []
+    where: list[Floats] = []
+    rows: list[tuple[Rows, Floats]] = []
     for part in table.parts.values():
         points = table.reference[part.strokes]
         terms = np.insert(points - points.mean((1, 2), keepdims=True), 2, 0.2, axis=3)
