@@ -96,7 +96,7 @@ def matched(start: Floats, parts: NDArray[np.int64], axis: Floats, heading: Floa
     kept = np.arange(len(axis)) * GOLDEN % 1 < INK_POINTS / len(axis)
     ink = np.hstack([axis, heading], dtype=np.float32)[kept]
     count, each = start.shape[:2]
-    origin = np.ascontiguousarray(start, np.float32).reshape(-1, 2)
+    origin: Floats = np.ascontiguousarray(start, np.float32).reshape(-1, 2)
     mass = np.repeat(lengths(origin.reshape(start.shape)) + 6, each)
     mass *= len(ink) / mass.sum()
     groups = np.column_stack([np.zeros(count, np.int64), parts[:, :2], np.arange(count)])
