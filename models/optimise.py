@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -68,15 +69,17 @@ class Optimiser:
 
     def __init__(self, network: nn.Module, config: TrainingConfig) -> None:
         self.network, self.config = network, config
-        groups = defaultdict(list)  # Muon's matrices by shape, with a row for each output; () for AdamW's
+        self.plain: list[Tensor] = []
+        self.matrices: dict[tuple[int, int], list[Tensor]] = defaultdict(list)  # with a row for each output
         for p in network.parameters():
             wide = config.muon and p.ndim > 1 and min(len(p), p[0].numel()) >= 16
-            groups[(len(p), p[0].numel()) if wide else ()].append(p)
-        self.parameters: list[Tensor] = [p for group in groups.values() for p in group]
-        self.shapes = list(groups)
-        self.sizes = [sum(p.numel() for p in group) for group in groups.values()]
-        self.moments = self.parameters[0].new_zeros(2, sum(self.sizes))
-        self.rate, self.count = self.moments.new_zeros(()), self.moments.new_zeros(())
+            (self.matrices[len(p), p[0].numel()] if wide else self.plain).append(p)
+        self.parameters = [*self.plain, *chain(*self.matrices.values())]
+        like = self.parameters[0]
+        self.rate, self.count = like.new_zeros(()), like.new_zeros(())
+        self.means, self.squares = ([torch.zeros_like(p) for p in self.plain] for _ in range(2))
+        self.momenta = [like.new_zeros(len(group), *shape) for shape, group in self.matrices.items()]
+        self.state = [self.count, *self.means, *self.squares, *self.momenta]
 
     def __iter__(self) -> Iterator[int]:
         config, saved_at = self.config, time.monotonic()
@@ -91,33 +94,45 @@ class Optimiser:
         self.network.eval()
 
     def learn(self, loss: Tensor) -> None:
-        gradients = torch.autograd.grad(loss, self.parameters, materialize_grads=True)
+        found = torch.autograd.grad(loss, self.parameters, materialize_grads=True)
         with torch.no_grad():
-            flat = torch.cat([gradient.flatten() for gradient in gradients])
-            flat = (flat / flat.norm().clamp(min=1)).nan_to_num()
+            shrink = 1 / nn.utils.get_total_norm(found, foreach=True).clamp(min=1)
+            gradients = iter(torch._foreach_mul([gradient.contiguous() for gradient in found], shrink))
             self.count += 1
-            groups = zip(self.shapes, flat.split(self.sizes), self.moments.split(self.sizes, 1), strict=True)
-            steps = torch.cat([self.direction(*group) for group in groups])
-            weights = torch.cat([p.flatten() for p in self.parameters])
-            weights -= self.rate * steps.add_(weights, alpha=WEIGHT_DECAY)
-            pieces = zip(weights.split([p.numel() for p in self.parameters]), self.parameters, strict=True)
-            torch._foreach_copy_(self.parameters, [piece.view_as(p) for piece, p in pieces])
+            if self.plain:
+                self.adamw(list(islice(gradients, len(self.plain))))
+            for group, momentum in zip(self.matrices.values(), self.momenta, strict=True):
+                self.muon(group, torch.stack([next(gradients) for _ in group]).view_as(momentum), momentum)
 
-    def direction(self, shape: tuple[int, ...], gradient: Tensor, moments: Tensor) -> Tensor:
-        mean, square = moments
-        if shape:
-            ahead = gradient.lerp(mean.lerp_(gradient, 1 - MOMENTUM), MOMENTUM)
-            return orthogonalised(ahead.view(-1, *shape)).flatten() * (0.2 * max(shape) ** 0.5)
-        mean.lerp_(gradient, 1 - BETAS[0])
-        square.lerp_(gradient.square(), 1 - BETAS[1])
-        first, second = (1 - (math.log(beta) * self.count).exp() for beta in BETAS)
-        return mean / first / ((square / second).sqrt() + 1e-8)
+    def adamw(self, gradients: list[Tensor]) -> None:
+        torch._fused_adamw_(
+            self.plain,
+            gradients,
+            self.means,
+            self.squares,
+            [],
+            [self.count] * len(gradients),
+            lr=self.rate,
+            beta1=BETAS[0],
+            beta2=BETAS[1],
+            weight_decay=WEIGHT_DECAY,
+            eps=1e-8,
+            amsgrad=False,
+            maximize=False,
+        )
+
+    def muon(self, group: list[Tensor], gradients: Tensor, momentum: Tensor) -> None:
+        """Its steps are scaled to the size of AdamW's."""
+        ahead = gradients.lerp(momentum.lerp_(gradients, 1 - MOMENTUM), MOMENTUM)
+        steps = orthogonalised(ahead) * (0.2 * max(ahead.shape[1:]) ** 0.5 * self.rate)
+        torch._foreach_mul_(group, 1 - WEIGHT_DECAY * self.rate)
+        torch._foreach_sub_(group, [step.reshape_as(p) for step, p in zip(steps, group, strict=True)])
 
     def save(self, steps: int) -> None:
         if path := self.config.checkpoint:
-            partial, state = path.with_name(f".{path.name}.part"), self.network.state_dict()
+            partial = path.with_name(f".{path.name}.part")
             torch.save(
-                {"steps": steps, "network": state, "moments": self.moments, "count": self.count}, partial
+                {"steps": steps, "network": self.network.state_dict(), "optimiser": self.state}, partial
             )
             partial.replace(path)
 
@@ -125,8 +140,8 @@ class Optimiser:
         if (state := self.config.saved()) is None:
             return 0
         self.network.load_state_dict(state["network"])
-        self.moments.copy_(state["moments"])
-        self.count.copy_(state["count"])
+        for ours, saved in zip(self.state, state["optimiser"], strict=True):
+            ours.copy_(saved)
         return int(state["steps"])
 
 

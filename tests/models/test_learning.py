@@ -2,6 +2,7 @@
 
 import copy
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -119,9 +120,8 @@ def test_a_step_of_the_finder_reads_no_value_so_a_gpu_can_replay_it():
     characters, meta = characters_of("十二八人", bundled()), torch.device("meta")
     examples = finder_training.Examples(characters, torch.arange(4)[:, None], None, long=True)
     vars(examples).update({name: x.to(meta) for name, x in vars(examples).items() if hasattr(x, "to")})
-    finder = Finder().to(meta)
     assert finder_training.learn_from(
-        examples, finder, Optimiser(finder, TrainingConfig(1, 4, 1, muon=True))
+        examples, Finder().to(meta), Mock(config=TrainingConfig(1, 4, 1))
     ).is_meta
 
 
