@@ -5,6 +5,7 @@
 Both must be able to read the photos, or else --old-photos gives the earlier release its own.
 
 command  `handfont make` by both, with gb2312, and then by this one with the default characters
+full     the same with every character; only if it is named
 floor    the time that no further core could shorten; see font.py
 service  with no kernel compiled: the installer's rehearsal, a first and a later font through the API, and a
          rebuild after one new sample
@@ -78,6 +79,8 @@ def main() -> None:
         if "command" in args.parts:
             old = [args.old, "make", args.old_photos or args.photos, *output]
             theirs = commands(old, [sys.executable, "-m", "app", "make", args.photos, *output], args.rounds)
+        if "full" in args.parts:
+            timed("full", sys.executable, "-m", "app", "make", args.photos, *output, "--charset", "full")
         if "floor" in args.parts:
             seconds = floor([args.photos])
             share = f": {seconds / theirs:.2f} of the earlier release's time" if theirs else ""

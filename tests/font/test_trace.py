@@ -23,7 +23,8 @@ from tests.font.kit import PEN, font_of, glyph, is_clean, path_of, rendered, rou
 HANZI = "一永我谢国藏囊"
 
 
-def test_freetype_draws_the_same_ink_in_the_same_place():
+def test_freetype_draws_the_same_ink_in_the_same_place(monkeypatch):
+    monkeypatch.setattr("foundry.font.finish.ASTRAY", (0, 0))
     glyphs = [glyph(char, width=width) for char, width in zip(HANZI, (3, 4, 16, 8, 12, 6, 8), strict=True)]
     ttf, scale = font_of(glyphs).ttf, fit_to_em(trace(glyphs), PEN, Options(), bundled()).scale
     weights = []
