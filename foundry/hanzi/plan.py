@@ -64,7 +64,8 @@ class Planner:
         char, rows = table.text[character], table.rows(character)
         reference, bans = self.reference[rows], np.array(banned, np.intp).reshape(-1, 2)
         count, tree = len(reference), np.array(self.flattened(table.source.parts(char)))
-        share = table.source.frequency(char)
+        # A written character is made only as a trial, and stands for the many rarer ones.
+        share = 0 if char in self.library.table.index else table.source.frequency(char)
         care = 1 + (costs.care - 1) * (1 if count <= SIMPLE else share / (share + costs.common))
         wanted = Wanted(
             ord(char), reference, self.skeletons.strokes[rows], bans, care, self.temperature / care, self.seed

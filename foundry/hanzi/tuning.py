@@ -21,7 +21,7 @@ class Costs(NamedTuple):
 
     unlike: float = 0.16  # Its shape differs in the reference; more borrows fewer strokes from other parts.
     unlike_named: float = 0.05  # The same, for a piece that is the very part that is wanted.
-    unexpected: float = 0.8  # Its ink differs from the predicted shape; more is more legible and less varied.
+    unexpected: float = 0.6  # Its ink differs from the predicted shape; more is more legible and less varied.
     seam: float = 1.2  # This is for each piece; more keeps larger parts whole, flaws and all.
     left_over: float = 1.1  # A stroke outside any part is expected to cost this; more splits fewer parts.
     rendered: float = 2.0  # A stroke from the renderer costs this; more puts up with worse ink instead.

@@ -14,7 +14,7 @@ from foundry.hanzi.check import Fault, faults_of
 from foundry.hanzi.cover import UNLENT, Plan
 from foundry.hanzi.despeckle import despeckle
 from foundry.hanzi.likeness import same_turns
-from foundry.hanzi.place import Layout
+from foundry.hanzi.place import Layout, lighten
 from foundry.hanzi.plan import lent_rows
 from foundry.hanzi.render import polylines
 from foundry.hanzi.tuning import TUNED
@@ -121,6 +121,22 @@ def test_a_radical_comes_from_several_donors(hand):
             if part.name == "亻":
                 lenders[planner.plan(hand.text.index(char)).rows[part.strokes[0]]] += 1
     assert len(lenders) >= 3
+
+
+def test_a_common_character_gets_sounder_ink_than_a_rare_one_would(hand):
+    def doubt(common):
+        planner = hand.assembler(tuning=TUNED._replace(costs=TUNED.costs._replace(common=common))).planner
+        rows = np.concatenate([planner.plan(hand.text.index(char)).rows for char in hand.unwritten])
+        return np.mean(1 - planner.library.strokes.confidence[rows[rows != UNLENT]])
+
+    assert doubt(TUNED.costs.common) < 0.95 * doubt(1.0)
+
+
+def test_the_pen_is_finer_only_where_strokes_meet():
+    cross = np.linspace([(0, 60), (60, 0)], [(120, 60), (60, 120)], 12, axis=1, dtype="f").copy()
+    discs = np.float32([(5, 60, 4), (60, 60, 4)])
+    lighten(discs, cross, TUNED.placing)
+    assert discs[1, 2] < 3.8 and discs[0, 2] == pytest.approx(4, rel=0.02)
 
 
 def test_the_last_stroke_tells_ji_yi_and_si_apart(hand):
