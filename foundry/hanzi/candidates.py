@@ -148,7 +148,7 @@ def square_distance(key: Floats, keys: Floats, start: int) -> float:
     for at in range(len(key)):
         for k in range(KEY):
             square += (key[at, k] - keys[np.uint64(start + at), k]) ** 2
-    return square
+    return float(square)
 
 
 @inner

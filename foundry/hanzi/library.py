@@ -64,7 +64,7 @@ class PartLibrary:
             table.reference * np.float32(EXTENT),
             fitted,
             np.concatenate([donor.confidence for donor in donors]),
-            np.float32([donor.confidence.mean() for donor in donors])[table.character],
+            np.array([donor.confidence.mean() for donor in donors])[table.character],
             padded([row for donor in donors for row in donor.disputed]).numpy(),
             table.starts[table.character],
             table.codes[table.character],

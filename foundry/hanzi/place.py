@@ -74,7 +74,8 @@ def lighten(discs: Floats, skeleton: Floats, placing: Placing) -> None:
         first = second = np.float32(1e3)
         for stroke in range(len(skeleton)):
             first, second = min(first, gaps[k, stroke]), min(second, max(first, gaps[k, stroke]))
-        discs[k, 2] *= 1 + placing.finer * (0.2 - max(1 - (second / placing.crowding) ** 2, 0) ** 3)
+        crowded = max(1 - (float(second) / placing.crowding) ** 2, 0.0) ** 3
+        discs[k, 2] *= 1 + placing.finer * (0.2 - crowded)
 
 
 def place(

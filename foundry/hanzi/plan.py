@@ -32,7 +32,7 @@ def lent_rows(plan: Plan) -> dict[int, tuple[int, ...]]:
 
 
 def bans_of(plan: Plan, piece: int) -> list[tuple[int, int]]:
-    return [(stroke, plan.rows[stroke]) for stroke in np.flatnonzero(plan.pieces == piece)]
+    return [(stroke, plan.rows[stroke]) for stroke in np.flatnonzero(plan.pieces == piece).tolist()]
 
 
 class Planner:

@@ -104,7 +104,7 @@ def plain_discs(
                 weight = 1 / (1 + ((share * spans[stroke] - changes[3, k]) / 3) ** 2) ** 2
                 dx, dy = dx + weight * changes[0, k], dy + weight * changes[1, k]
                 wider, weights = wider + weight * changes[2, k], weights + weight
-            x, y = point_at(skeleton, stroke, np.float32(share * last))
+            x, y = point_at(skeleton, stroke, share * last)
             weights += known < 4
             discs[filled, 0], discs[filled, 1] = x + dx / weights, y + dy / weights
             discs[filled, 2], owner[filled] = radius + wider / weights, stroke
