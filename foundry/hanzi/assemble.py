@@ -97,22 +97,27 @@ class Assembler(Way):
             ink |= rendered(self.renderer, layout.placed[draft.plan.rows == UNLENT], layout.radius)
         return despeckle(ink, layout.placed).view(np.bool_)
 
+    def confidence(self, draft: Draft) -> float:
+        """0 to 1: it falls with the plan's cost, its least sure stroke, and its worst fault."""
+        rows, costs = draft.plan.rows, draft.plan.costs.tolist()
+        sure = min(self.library.strokes.confidence[rows[rows != UNLENT]].tolist(), default=1)
+        return math.exp(-0.3 * sum(costs) / len(costs)) * sure**0.2 / (1 + (draft.fault / 1.4) ** 4)
+
     def makings(self, char: str, without: Loan | None = None) -> Iterator[Made]:
         """Each comes from other donors, if there are any."""
         character = self.table.index[char]
         banned = [(ANY, row) for row in self.library.rows_of(without)] if without else []
         for form in count():
             best = self.best(character, self.target(character, form), banned)
-            costs = best.plan.costs.tolist()
             yield Made(
                 Glyph.of(char, self.finished(best), form),
                 "drawn" if best.unlent else "assembled",
                 tuple(map(self.library.loan_of, best.lent.values())),
-                math.exp(-0.5 * sum(costs) / len(costs)) / (1 + (best.fault / 1.4) ** 4),
+                self.confidence(best),
             )
             if best.lent:
                 # The costliest piece is the likeliest fault, and the cheapest is the most repeated.
-                banned += bans_of(best.plan, (min if form % 2 else max)(best.lent, key=costs.__getitem__))
+                banned += bans_of(best.plan, (min if form % 2 else max)(best.lent, key=best.plan.costs.item))
 
     def borrowers(self, lenders: Collection[str]) -> set[str]:
         """Only those that share a named part with a lender are planned to find out."""
