@@ -70,7 +70,12 @@ def review(samples: Sequence[Sample], reference: Reference, limits: Thresholds =
         for s in shapes
         if _is_barely_begun(s.char, shapes[s], reference, limits)
     }
-    rest = [s for s in shapes if s not in judged and reference.has_strokes(s.char)]
+    # A dot fills the finder's frame as a blot does, so only longer ink is shown to it.
+    rest = [
+        s
+        for s in shapes
+        if s not in judged and shapes[s].span >= limits.dot and reference.has_strokes(s.char)
+    ]
     odds = dict(zip(rest, fault_odds(rest, reference), strict=True))
     short = {s for s in rest if shapes[s].line < limits.short * _reference_line(reference.skeleton(s.char))}
     suspects = [s for s in rest if odds[s].max() > limits.ask_ocr or s in short]
