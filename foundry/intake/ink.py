@@ -149,7 +149,7 @@ def _pen(dark: Grey, faintest: float) -> float:
 def _blur(dark: Grey, pen: float) -> tuple[float, float]:
     """One sigma of the strokes' edges, from their slope: over all, and in the direction of any shake."""
     edge = np.flatnonzero(np.abs(dark - pen / 2) < pen / 5)
-    across, down = (cv2.Sobel(dark, -1, dx, dy, scale=1 / 8).take(edge) for dx, dy in ((1, 0), (0, 1)))
+    across, down = (np.take(cv2.Sobel(dark, -1, dx, dy, scale=1 / 8), edge) for dx, dy in ((1, 0), (0, 1)))
     if not across.size:
         return 0.5, 0.5
     slope, facing = np.hypot(across, down), np.rint(np.arctan2(down, across) / (np.pi / 4)).astype(int) & 3

@@ -42,12 +42,16 @@ LOOKALIKES = {
 
 @dataclass(frozen=True)
 class Label:
-    """`odds` are the log odds of `char` against its likeliest rival, and `alone` those of its ink alone."""
+    """`odds` are the log odds of `char` against its likeliest rival, and `alone` those of its ink alone.
+
+    `in_context` is whether it makes a word with a neighbour, or the text has it.
+    """
 
     char: str
     odds: float
     alone: float
     others: str
+    in_context: bool
 
 
 class Context(NamedTuple):
@@ -109,13 +113,12 @@ def label_all(
         chance = again.get(char, FLOOR)
         rest = sum(p * (1 if other in script else FOREIGN) for other, p in again.items() if other != char)
         others = "".join(other for other, _ in readings[1:] if other and is_hanzi(other))[:OTHERS]
-        labels.append(Label(char, float(odds), float(np.log(chance / (rest + 1e-4))), others))
+        in_context = confirmed or contexts[c].suits(char)
+        labels.append(Label(char, float(odds), float(np.log(chance / (rest + 1e-4))), others, in_context))
     twins = LOOKALIKES | _twins(characters, labels, contexts, fitter)
     return [
         replace(label, odds=min(label.odds, 0), others=(twin + label.others.replace(twin, ""))[:OTHERS])
-        if (twin := twins.get(label.char))
-        and label.char != contexts[c].said
-        and not contexts[c].suits(label.char)
+        if (twin := twins.get(label.char)) and not label.in_context
         else label
         for c, label in zip(characters, labels, strict=True)
     ]

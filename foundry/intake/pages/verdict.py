@@ -35,10 +35,14 @@ class Strictness:
     line: float = 0.85
     # The odds of wrong ink up to which one is taken as a variant, as the page's only form, and as a doubt.
     safe: float = -3.8
-    risky: float = -2.3
+    risky: float = -1.8
     hopeless: float = -0.8
-    # A character is a doubt, whatever those odds, where its ink could nearly as well be shared another way,
-    # or a neighbour's dot could be its own. These are bounds on the clues `movable` and `dot_beside`.
+    # A page is crowded from this share of characters with others' ink in their boxes. Many lie near `risky`
+    # there, so these take its place: for a label in a word, and for any other, which may be half a character.
+    crowded: float = 0.4
+    risky_crowded: tuple[float, float] = (-1.9, -2.5)
+    # Where its ink could nearly as well be shared another way, or a neighbour's dot could be its own, it is
+    # taken only if the page has no other form, and is not crowded. These bound the clues of those names.
     movable: float = 0.85
     dot_beside: float = 0.5
     # The most forms of one character that are looked at closely.
@@ -119,14 +123,21 @@ def decide(cases: list[Case], limits: Strictness = STRICTNESS) -> dict[Character
         and case.marks.line < limits.line
         and case.match.odds > limits.refused
     ]
-    cases.sort(key=lambda case: -case.score)
+
+    def settled(case: Case) -> bool:
+        return case.clues.movable < limits.movable and case.clues.dot_beside < limits.dot_beside
+
+    cases.sort(key=lambda case: (not settled(case), -case.score))
+    crowded = sum(case.clues.intruding > 0 for case in cases) > limits.crowded * len(cases)
     taken: dict[Character, Taken] = {}
     have: set[str] = set()
     for case in cases:
-        label, bound = case.label, limits.safe if case.label.char in have else limits.risky
+        label = case.label
+        risky = limits.risky_crowded[not label.in_context] if crowded else limits.risky
+        bound = limits.safe if label.char in have else risky
         agreed = case.match.odds + min(label.odds, 6.5) > limits.agreed
-        settled = case.clues.movable < limits.movable and case.clues.dot_beside < limits.dot_beside
-        if label.odds > limits.sure and agreed and settled and risk(case.clues) < bound:
+        wanted = settled(case) or not (crowded or label.char in have)
+        if label.odds > limits.sure and agreed and wanted and risk(case.clues) < bound:
             taken[case.character] = Taken(label.char, None, "", case.score)
             have.add(label.char)
     for case in cases:
