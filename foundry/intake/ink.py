@@ -108,7 +108,7 @@ def _without_grain(dark: Grey) -> Grey:
     for _ in range(GRAIN_STEPS):
         bends = (cv2.Sobel(dark, -1, *order, ksize=1) for order in ((2, 0), (0, 2), (1, 1)))
         change = sum(map(cv2.multiply, weights, bends))
-        if np.abs(change.take(core)).sum() <= GRAIN * dark.take(core).sum():
+        if np.abs(np.take(change, core)).sum() <= GRAIN * dark.take(core).sum():
             break
         dark = dark + change
     return dark
@@ -149,7 +149,7 @@ def _pen(dark: Grey, faintest: float) -> float:
 def _blur(dark: Grey, pen: float) -> tuple[float, float]:
     """One sigma of the strokes' edges, from their slope: over all, and in the direction of any shake."""
     edge = np.flatnonzero(np.abs(dark - pen / 2) < pen / 5)
-    across, down = (np.take(cv2.Sobel(dark, -1, dx, dy, scale=1 / 8), edge) for dx, dy in ((1, 0), (0, 1)))
+    across, down = (cv2.Sobel(dark, -1, dx, dy, scale=1 / 8).take(edge) for dx, dy in ((1, 0), (0, 1)))
     if not across.size:
         return 0.5, 0.5
     slope, facing = np.hypot(across, down), np.rint(np.arctan2(down, across) / (np.pi / 4)).astype(int) & 3
