@@ -132,8 +132,8 @@ def page_of(
                 x += ink.shape[1] + SIZE * (rng.normal(gap, 0.06) + 0.25 * (char in "，。"))
         along = np.arange(1.7 * SIZE, x - SIZE / 3, 16)
         lines.append(np.column_stack([along, np.full(len(along), y)]))
-    dark = cv2.GaussianBlur(dark, (0, 0), 1.0)
-    return Page(dark, (dark > 105).view(np.uint8), lines, [], SIZE, 240), truths
+    soft = cv2.GaussianBlur(dark, (0, 0), 1.0)
+    return Page(soft, (soft > 105).view(np.uint8), lines, [], SIZE, 240), truths
 
 
 def blobs_of(truth: Grey, width: int) -> Grey:
@@ -195,8 +195,8 @@ def gather(fonts: Path) -> list[tuple[str, Row]]:
     return [
         (name, row)
         for name, face in faces.items()
-        for spacing in SPACINGS
-        for row in rows_of(*page_of(face, *spacing, rng))
+        for gap, pitch, count, strikes in SPACINGS
+        for row in rows_of(*page_of(face, gap, pitch, count, strikes, rng))
     ]
 
 
