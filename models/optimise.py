@@ -11,6 +11,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.optim.adamw import adamw
 
 CHECKPOINT_SECONDS = 120
 WEIGHT_DECAY = 0.03
@@ -64,7 +65,7 @@ def orthogonalised(matrices: Tensor) -> Tensor:
 class Optimiser:
     """AdamW, and Muon, with clipped gradients. Iterate over it, and call `learn` once in each round.
 
-    `torch.optim` takes 1.6 s to import its compiler, and its Muon cannot be `replayed` under a schedule.
+    `torch.optim`'s classes take 1.6 s to import its compiler, and its Muon cannot be `replayed` under a schedule.
     """
 
     def __init__(self, network: nn.Module, config: TrainingConfig) -> None:
@@ -76,10 +77,10 @@ class Optimiser:
             (self.matrices[len(p), p[0].numel()] if wide else self.plain).append(p)
         self.parameters = [*self.plain, *chain(*self.matrices.values())]
         like = self.parameters[0]
-        self.rate, self.count = like.new_zeros(()), like.new_zeros(())
+        self.rate, self.counts = like.new_zeros(()), [like.new_zeros(()) for _ in self.plain]
         self.means, self.squares = ([torch.zeros_like(p) for p in self.plain] for _ in range(2))
         self.momenta = [like.new_zeros(len(group), *shape) for shape, group in self.matrices.items()]
-        self.state = [self.count, *self.means, *self.squares, *self.momenta]
+        self.state = [*self.counts, *self.means, *self.squares, *self.momenta]
 
     def __iter__(self) -> Iterator[int]:
         config, saved_at = self.config, time.monotonic()
@@ -98,20 +99,20 @@ class Optimiser:
         with torch.no_grad():
             shrink = 1 / nn.utils.get_total_norm(found, foreach=True).clamp(min=1)
             gradients = iter(torch._foreach_mul([gradient.contiguous() for gradient in found], shrink))
-            self.count += 1
             if self.plain:
                 self.adamw(list(islice(gradients, len(self.plain))))
             for group, momentum in zip(self.matrices.values(), self.momenta, strict=True):
                 self.muon(group, torch.stack([next(gradients) for _ in group]).view_as(momentum), momentum)
 
     def adamw(self, gradients: list[Tensor]) -> None:
-        torch._fused_adamw_(
+        adamw(
             self.plain,
             gradients,
             self.means,
             self.squares,
             [],
-            [self.count] * len(gradients),
+            self.counts,
+            fused=True,
             lr=self.rate,
             beta1=BETAS[0],
             beta2=BETAS[1],
