@@ -65,7 +65,7 @@ def orthogonalised(matrices: Tensor) -> Tensor:
 class Optimiser:
     """AdamW, and Muon, with clipped gradients. Iterate over it, and call `learn` once in each round.
 
-    `torch.optim`'s classes take 1.6 s to import its compiler, and its Muon cannot be `replayed` under a schedule.
+    `torch.optim`'s classes import its compiler (1.6 s), and its Muon cannot be `replayed` under a schedule.
     """
 
     def __init__(self, network: nn.Module, config: TrainingConfig) -> None:
