@@ -6,6 +6,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
+# About a quarter of the work holds the interpreter's lock, so more threads would only queue for it.
+MOST_THREADS = 4
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -23,7 +26,7 @@ def in_batches(
     """The results of `work` on each batch, in order. `advance` is called on the caller's thread."""
     batches = [items[at : at + size] for at in range(0, len(items), size)]
     results: list[Result] = []
-    pool = ThreadPoolExecutor(cores())
+    pool = ThreadPoolExecutor(min(cores(), MOST_THREADS))
     try:
         for done, batch in enumerate(pool.map(work, batches), 1):
             results += batch

@@ -124,8 +124,10 @@ def test_a_radical_comes_from_several_donors(hand):
 
 
 def test_a_common_character_gets_sounder_ink_than_a_rare_one_would(hand):
+    shaky = [replace(d, confidence=d.confidence * (0.7 if at % 2 else 1)) for at, d in enumerate(hand.donors)]
+
     def doubt(common):
-        planner = hand.assembler(tuning=TUNED._replace(costs=TUNED.costs._replace(common=common))).planner
+        planner = hand.assembler(shaky, TUNED._replace(costs=TUNED.costs._replace(common=common))).planner
         rows = np.concatenate([planner.plan(hand.text.index(char)).rows for char in hand.unwritten])
         return np.mean(1 - planner.library.strokes.confidence[rows[rows != UNLENT]])
 
