@@ -42,8 +42,7 @@ class Clues(NamedTuple):
     doubted: float  # the finder's odds against it
     error: float  # the log of how far the finder thinks that its worst stroke may be off
     error_beside: float  # that of a neighbour, times its closeness
-    orphan: float  # the closeness of ink that nobody owns
-    dot_beside: float  # that of another's small piece, in or near its box
+    dot_beside: float  # the closeness of another's small piece, in or near its box
     sign_beside: float  # that of a neighbour which the finder cannot check
     displaced: float  # how far its worst stroke is from where the others would have it, times closeness
     poached: float  # how much nearer to others' ink than to its own that place is
@@ -51,26 +50,25 @@ class Clues(NamedTuple):
 
 
 WEIGHTS = Clues(
-    always=-5.74,
-    overlap=1.53,
-    intruding=5.6,
-    unclear=1.96,
-    movable=0.51,
-    narrow=2.28,
-    wide=2.41,
-    far=10.8,
-    detached=11.44,
-    loose=7.23,
-    loose_beside=3.45,
-    doubted=0.05,
-    error=0.38,
-    error_beside=0.51,
-    orphan=0.9,
-    dot_beside=0.58,
-    sign_beside=0.64,
-    displaced=3.58,
-    poached=17.18,
-    alone=0.28,
+    always=-5.73,
+    overlap=2.43,
+    intruding=4.58,
+    unclear=2.36,
+    movable=0.6,
+    narrow=2.12,
+    wide=2.88,
+    far=6.54,
+    detached=9.61,
+    loose=7.0,
+    loose_beside=4.2,
+    doubted=0.09,
+    error=0.49,
+    error_beside=0.37,
+    dot_beside=0.28,
+    sign_beside=0.71,
+    displaced=4.87,
+    poached=15.32,
+    alone=0.24,
 )
 
 
@@ -128,7 +126,6 @@ def gather_clues(
             doubted=_within(odds - match.odds, -3, 10),
             error=math.log(match.error / error),
             error_beside=max([0, *(share * math.log(ratio) for ratio, share in fitted.items())]),
-            orphan=max([0, *(share for piece, share in near.items() if piece not in owners)]),
             dot_beside=max([0, *(share * _as_dot(pieces, p, box, area, size) for p, share in near.items())]),
             sign_beside=max([0, *(share for other, share in neighbours.items() if other not in matches)]),
             displaced=closeness * displaced,

@@ -22,16 +22,14 @@ STRETCH = 1.25  # how much longer than in the reference a stroke may be and stil
 
 
 class Marks(NamedTuple):
-    """The terms of a logistic regression, which `python -m lab.page_risk` fits. All but the constant and
-    `line` are taken against what is usual on the page."""
+    """The terms of a logistic regression, which `python -m lab.page_risk` fits."""
 
     always: float  # 1
-    crossed: float  # the finder's log odds of a scribble
+    crossed: float  # the finder's log odds of a scribble, against what is usual on the page
     line: float  # the length of a straight line that is none of the strokes, in sides of its box
-    misfit: float  # as a Match's
 
 
-WEIGHTS = Marks(always=-7.45, crossed=0.76, line=5.86, misfit=32.56)
+WEIGHTS = Marks(always=-6.59, crossed=0.6, line=3.93)
 
 
 def find_marks(characters: Sequence[tuple[str, frozenset[int], Match]], fitter: Fitter) -> list[Marks]:
@@ -39,8 +37,8 @@ def find_marks(characters: Sequence[tuple[str, frozenset[int], Match]], fitter: 
     rows = []
     for char, own, match in characters:
         mask, skeleton = fitter.picture(own), fitter.in_picture(own, match.skeleton)
-        rows.append((1, match.crossed, _unexplained_line(char, mask, skeleton), match.misfit))
-    usual = np.median(rows, axis=0) * (0, 1, 0, 1) if rows else 0
+        rows.append((1, match.crossed, _unexplained_line(char, mask, skeleton)))
+    usual = np.median(rows, axis=0) * (0, 1, 0) if rows else 0
     return [Marks(*np.subtract(row, usual).tolist()) for row in rows]
 
 
