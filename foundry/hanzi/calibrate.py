@@ -76,6 +76,8 @@ def calibrated(
     saved = cache.load("calibration", learned)
     if saved is None:
         trials = trials_of(library)
-        saved = {"gains": gains_of(way, [samples[at] for at in trials], traits_of(library.table)[trials])}
+        gains = gains_of(way, [samples[at] for at in trials], traits_of(library.table)[trials])
+        gains[-1] *= min(library.liveliness, 1)  # a steady hand's sizes follow the character, not chance
+        saved = {"gains": gains}
         cache.save("calibration", learned, (), saved)
     return replace(way, gains=saved["gains"])

@@ -21,11 +21,11 @@ class Costs(NamedTuple):
 
     unlike: float = 0.16  # Its shape differs in the reference; more borrows fewer strokes from other parts.
     unlike_named: float = 0.05  # The same, for a piece that is the very part that is wanted.
-    unexpected: float = 0.6  # Its ink differs from the predicted shape; more is more legible and less varied.
-    seam: float = 1.2  # This is for each piece; more keeps larger parts whole, flaws and all.
+    unexpected: float = 0.9  # Its ink differs from the predicted shape; more is more legible and less varied.
+    seam: float = 1.0  # This is for each piece; more keeps larger parts whole, flaws and all.
     left_over: float = 1.1  # A stroke outside any part is expected to cost this; more splits fewer parts.
     rendered: float = 2.0  # A stroke from the renderer costs this; more puts up with worse ink instead.
-    temperature: float = 0.2  # Gumbel noise of this size spreads the work among donors, in a lively hand.
+    temperature: float = 0.13  # Gumbel noise of this size spreads the work among donors, in a lively hand.
     care: float = 6.0  # Flaws count so many times in a simple character, and nearly so in the commonest.
     common: float = 3e-4  # A character with this share of text gets half of that care; more tidies fewer.
     sure: float = 0.15  # A part that costs less is taken whole, without a look at its own parts.
